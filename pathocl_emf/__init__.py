@@ -1,0 +1,1 @@
+"""English rules and a class model in, checked and explained OCL out."""

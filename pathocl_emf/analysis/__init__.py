@@ -1,0 +1,1 @@
+"""Bounded search for instances: examples, equivalence and conflicts."""

@@ -1,0 +1,1 @@
+"""Verdicts on constraints, from the embedded checker or from USE."""

@@ -1,0 +1,72 @@
+"""The `pathocl` command. It imports only the module of the command asked for, so that it starts fast."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import typer
+
+from pathocl_emf.errors import PathOCLError
+
+COMMANDS = (
+    "generate",
+    "paths",
+    "check",
+    "explain",
+    "compare",
+    "analyze",
+    "validate",
+    "query",
+    "add",
+    "inspect",
+    "export",
+    "score",
+    "triage",
+    "nfr",
+    "lsp",
+    "doctor",
+)
+
+
+def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
+    """The application, with the named commands."""
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+
+    @app.callback()
+    def root() -> None:
+        """English rules and a class model in, checked and explained OCL out."""
+
+    for name in names:
+        module = import_module(f"pathocl_emf.cli.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name)(module.command)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit code."""
+    app = build_app(arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS)
+    try:
+        app(list(arguments), prog_name="pathocl")
+    except SystemExit as done:
+        return done.code if isinstance(done.code, int) else 0
+    except (PathOCLError, OSError) as error:
+        print(f"pathocl: error: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def main() -> None:
+    """The console script."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Piped output is UTF-8 everywhere, and no character of a user's text can end a run.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    sys.exit(run(sys.argv[1:]))

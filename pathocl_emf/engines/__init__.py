@@ -1,0 +1,1 @@
+"""What writes OCL: an endpoint, a local language model, or typed synthesis."""

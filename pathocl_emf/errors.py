@@ -1,0 +1,33 @@
+"""Errors that a user can act on. Bad OCL is not among them: it yields diagnostics."""
+
+from os import PathLike
+
+
+class PathOCLError(Exception):
+    """A job could not run. The message says why, in the user's terms."""
+
+
+class InputError(PathOCLError):
+    """A file cannot be read or written. The message names the file, the place and the cause."""
+
+    def __init__(
+        self, path: str | PathLike[str], cause: str, line: int | None = None, column: int | None = None
+    ) -> None:
+        super().__init__(path, cause, line, column)
+        self.path = str(path)
+        self.cause = cause
+        self.line = line
+        self.column = column
+
+    def __str__(self) -> str:
+        place = ":".join(str(part) for part in (self.path, self.line, self.column) if part is not None)
+        return f"{place}: {self.cause}"
+
+
+class MissingExtraError(PathOCLError):
+    """A feature needs the `ml` extra, which is not installed."""
+
+    def __init__(self, feature: str) -> None:
+        super().__init__(
+            f"{feature} needs the `ml` extra; install it with `pip install '.[ml]'` in PathOCL's checkout"
+        )

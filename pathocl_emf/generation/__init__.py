@@ -1,0 +1,1 @@
+"""From a sentence to one checked constraint: prompts, repair and choice."""

@@ -1,0 +1,1 @@
+"""The immutable class model, its types, and object states."""

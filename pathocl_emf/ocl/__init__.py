@@ -1,0 +1,1 @@
+"""The OCL front end: lexer, parser, checker, printer and evaluator, in two dialects."""

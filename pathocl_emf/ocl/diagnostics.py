@@ -1,0 +1,29 @@
+"""What is wrong with a piece of OCL, and how to mend it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pathocl_emf.source import Span
+from use_bridge.categories import Category
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Replace `span` with `replacement`. A safe fix is the only plausible one, and may be applied unasked."""
+
+    title: str
+    span: Span
+    replacement: str
+    safe: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    """One finding. `code` is stable, and `message` includes the suggested fix."""
+
+    code: str
+    category: Category
+    message: str
+    span: Span
+    fixes: tuple[Fix, ...] = ()
+    severity: Literal["error", "warning"] = "error"

@@ -1,0 +1,286 @@
+"""The typed tree that checking makes, and that evaluating, solving, printing and synthesis share.
+
+Every shorthand is spelt out here: an implicit `self` or iterator variable, `collect` and `oclAsSet`. Such
+nodes are marked `implicit`, so that the printer can leave them out again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias, assert_never
+
+from pathocl_emf.model.elements import ClauseKind, Operation, Property
+from pathocl_emf.model.types import Type
+from pathocl_emf.source import NO_SPAN, Span
+
+
+class Dialect(StrEnum):
+    USE = "use"
+    ECLIPSE = "eclipse"
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    """A primitive value. None is `null` (type VOID, or as `oclUndefined` says), `invalid` (type INVALID),
+    `*` (type UNLIMITED_NATURAL), or what is left of an expression with a diagnostic (type ERROR)."""
+
+    type: Type
+    value: bool | int | float | str | None
+    span: Span = NO_SPAN
+
+
+@dataclass(frozen=True, slots=True)
+class EnumLiteral:
+    type: Type
+    literal: str
+    span: Span = NO_SPAN
+
+
+@dataclass(frozen=True, slots=True)
+class TypeLiteral:
+    """A type used as a value; `type` is its `MetaType`."""
+
+    type: Type
+    span: Span = NO_SPAN
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """A use or a declaration of a variable, `self`, `result` and parameters included.
+
+    An implicit iterator variable gets a name that nothing else in its constraint has.
+    """
+
+    type: Type
+    name: str
+    span: Span = NO_SPAN
+    implicit: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Range:
+    """`first..last`, only as an item of a collection literal."""
+
+    type: Type
+    first: Expression
+    last: Expression
+    span: Span = NO_SPAN
+
+
+@dataclass(frozen=True, slots=True)
+class CollectionLiteral:
+    type: Type
+    items: tuple[Expression, ...]
+    span: Span = NO_SPAN
+
+
+@dataclass(frozen=True, slots=True)
+class TupleLiteral:
+    type: Type
+    parts: tuple[tuple[str, Expression], ...]
+    span: Span = NO_SPAN
+
+
+@dataclass(frozen=True, slots=True)
+class MapLiteral:
+    type: Type
+    entries: tuple[tuple[Expression, Expression], ...]
+    span: Span = NO_SPAN
+
+
+@dataclass(frozen=True, slots=True)
+class Navigation:
+    """`source.property` on a single object. `safe` is Eclipse's `?.`."""
+
+    type: Type
+    source: Expression
+    property: Property
+    span: Span = NO_SPAN
+    qualifiers: tuple[Expression, ...] = ()
+    at_pre: bool = False
+    safe: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TuplePart:
+    type: Type
+    source: Expression
+    name: str
+    span: Span = NO_SPAN
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """An operation of the standard library, operators included: `a + b` has source `a` and one argument.
+
+    `family` and `name` key the library's table. The family is the receiver's: "Any", "Boolean", "Number",
+    "String", "Date", "Collection", "Map" or "Object". `=` and `<>` are always of "Any", and unary minus is
+    "-" without arguments. A single value before `->` is wrapped in an implicit "Any" `oclAsSet`.
+    """
+
+    type: Type
+    family: str
+    name: str
+    source: Expression
+    arguments: tuple[Expression, ...] = ()
+    span: Span = NO_SPAN
+    implicit: bool = False
+    safe: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class OperationCall:
+    """A call of one of the model's operations on a single object."""
+
+    type: Type
+    source: Expression
+    operation: Operation
+    arguments: tuple[Expression, ...] = ()
+    span: Span = NO_SPAN
+    at_pre: bool = False
+    safe: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TypeOperation:
+    """`oclIsKindOf`, `oclIsTypeOf`, `oclAsType`, `selectByKind` or `selectByType`."""
+
+    type: Type
+    name: str
+    source: Expression
+    referred: Type
+    span: Span = NO_SPAN
+
+
+@dataclass(frozen=True, slots=True)
+class AllInstances:
+    type: Type
+    referred: Type
+    span: Span = NO_SPAN
+    at_pre: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Iteration:
+    """`source->name(variables | body)`, such as `forAll`. `flights.origin` is an implicit `collect`."""
+
+    type: Type
+    name: str
+    source: Expression
+    variables: tuple[Variable, ...]
+    body: Expression
+    span: Span = NO_SPAN
+    implicit: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Iterate:
+    """`source->iterate(variables; accumulator = initial | body)`."""
+
+    type: Type
+    source: Expression
+    variables: tuple[Variable, ...]
+    accumulator: Variable
+    initial: Expression
+    body: Expression
+    span: Span = NO_SPAN
+
+
+@dataclass(frozen=True, slots=True)
+class Let:
+    type: Type
+    variable: Variable
+    value: Expression
+    body: Expression
+    span: Span = NO_SPAN
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    type: Type
+    condition: Expression
+    then: Expression
+    otherwise: Expression
+    span: Span = NO_SPAN
+
+
+Expression: TypeAlias = (
+    Literal
+    | EnumLiteral
+    | TypeLiteral
+    | Variable
+    | Range
+    | CollectionLiteral
+    | TupleLiteral
+    | MapLiteral
+    | Navigation
+    | TuplePart
+    | Call
+    | OperationCall
+    | TypeOperation
+    | AllInstances
+    | Iteration
+    | Iterate
+    | Let
+    | If
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """One checked clause with its context: an invariant, a condition, or the definition of a member."""
+
+    kind: ClauseKind
+    context: str
+    body: Expression
+    dialect: Dialect
+    name: str | None = None
+    # The operation or property of the context, with parameters named as the body names them.
+    member: Operation | Property | None = None
+    # What ranges over the context class: `self`, or the names of USE's `context a, b : C`.
+    variables: tuple[str, ...] = ("self",)
+    existential: bool = False
+    message: Expression | None = None
+    span: Span = NO_SPAN
+
+
+def children(node: Expression) -> tuple[Expression, ...]:
+    """The direct sub-expressions of a node, left to right, without its variable declarations."""
+    match node:
+        case Literal() | EnumLiteral() | TypeLiteral() | Variable() | AllInstances():
+            return ()
+        case Range():
+            return node.first, node.last
+        case CollectionLiteral():
+            return node.items
+        case TupleLiteral():
+            return tuple(value for _, value in node.parts)
+        case MapLiteral():
+            return tuple(side for entry in node.entries for side in entry)
+        case Navigation():
+            return node.source, *node.qualifiers
+        case TuplePart() | TypeOperation():
+            return (node.source,)
+        case Call() | OperationCall():
+            return node.source, *node.arguments
+        case Iteration():
+            return node.source, node.body
+        case Iterate():
+            return node.source, node.initial, node.body
+        case Let():
+            return node.value, node.body
+        case If():
+            return node.condition, node.then, node.otherwise
+        case _:
+            assert_never(node)
+
+
+def walk(node: Expression) -> Iterator[Expression]:
+    """A node and everything below it, parents first."""
+    stack = [node]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(reversed(children(node)))

@@ -1,0 +1,1 @@
+"""Results as text, machine formats, diagrams and HTML."""

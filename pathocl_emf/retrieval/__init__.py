@@ -1,0 +1,1 @@
+"""Choosing the part of a model that a sentence speaks of."""

@@ -1,0 +1,1 @@
+"""The paper's experiment: validity, correctness, significance and cost."""
