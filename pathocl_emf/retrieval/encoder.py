@@ -1,0 +1,139 @@
+"""Sentence embeddings: all-MiniLM-L6-v2 on onnxruntime, or any sentence-transformers model."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pathocl_emf.errors import MissingExtraError, PathOCLError
+from pathocl_emf.storage import cache_dir
+
+Vectors: TypeAlias = NDArray[np.float32]
+Encoder: TypeAlias = Callable[[Sequence[str]], Vectors]
+
+MINILM = "Xenova/all-MiniLM-L6-v2"
+_FILES = ("tokenizer.json", "onnx/model.onnx")
+_DIMENSIONS = 384
+# Where sentence-transformers cuts a text for this model.
+_MAX_TOKENS = 256
+_BATCH_TOKENS = 1024
+
+_log = logging.getLogger(__name__)
+
+
+@cache
+def load_encoder(name: str | None = None) -> Encoder:
+    """A function from texts to unit vectors, one row each, shared by the whole process.
+
+    The default is MiniLM. Any other name or folder is loaded by sentence-transformers.
+    """
+    if name is None or name == MINILM:
+        return _OnnxEncoder(encoder_location() or _fetch())
+    return _load_sentence_transformer(name)
+
+
+def encoder_location() -> Path | None:
+    """The folder of the default model, if it needs no download. This never touches the network."""
+    from huggingface_hub import try_to_load_from_cache
+
+    # Ours, then the one that all Hugging Face libraries share.
+    for hub in (cache_dir("hub"), None):
+        found = [try_to_load_from_cache(MINILM, file, cache_dir=hub) for file in _FILES]
+        if all(isinstance(path, str) for path in found):
+            return Path(str(found[0])).parent
+    return None
+
+
+def _fetch() -> Path:
+    from huggingface_hub import hf_hub_download
+
+    _log.warning("downloading the embedding model %s (90 MB, only once)", MINILM)
+    try:
+        paths = [hf_hub_download(MINILM, file, cache_dir=cache_dir("hub")) for file in _FILES]
+    except Exception as error:  # The hub's client passes on the errors of its HTTP library too.
+        raise PathOCLError(
+            f"the embedding model {MINILM} is missing and could not be downloaded from Hugging Face "
+            f"({type(error).__name__}). Run this once with a network, or set HF_ENDPOINT to a mirror, "
+            f"or copy the folder {cache_dir('hub')} from a machine that has it."
+        ) from error
+    return Path(paths[0]).parent
+
+
+class _OnnxEncoder:
+    """Mean-pooled token vectors, as sentence-transformers computes them."""
+
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        # Idle threads would otherwise spin, and take the processor from spaCy and the solver.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        if (threads := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
+            options.intra_op_num_threads = int(threads)
+        try:
+            self._tokenizer = Tokenizer.from_file(str(folder / _FILES[0]))
+            self._session = onnxruntime.InferenceSession(
+                str(folder / _FILES[1]), options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # Both libraries raise plain exceptions.
+            raise PathOCLError(
+                f"{folder.parent.parent}: the embedding model is damaged; "
+                "remove this folder, and it is downloaded again"
+            ) from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
+
+    def __call__(self, texts: Sequence[str]) -> Vectors:
+        # The tokenizer refuses the lone surrogates that a mis-decoded command line can hold.
+        tokens = [self._tokenizer.encode(text.encode(errors="replace").decode()).ids for text in texts]
+        vectors = np.empty((len(tokens), _DIMENSIONS), np.float32)
+        # Longest first, so that a batch holds texts of about one length and little padding.
+        order = sorted(range(len(tokens)), key=lambda row: -len(tokens[row]))
+        start = 0
+        while start < len(order):
+            rows = order[start : start + _BATCH_TOKENS // len(tokens[order[start]])]
+            vectors[rows] = self._encode([tokens[row] for row in rows])
+            start += len(rows)
+        return vectors
+
+    def _encode(self, batch: list[list[int]]) -> Vectors:
+        ids = np.zeros((len(batch), len(batch[0])), np.int64)
+        mask = np.zeros_like(ids)
+        for row, tokens in enumerate(batch):
+            ids[row, : len(tokens)] = tokens
+            mask[row, : len(tokens)] = 1
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        hidden = self._session.run(None, inputs)[0]
+        pooled = np.einsum("btd,bt->bd", hidden, mask.astype(np.float32))
+        unit: Vectors = pooled / np.linalg.norm(pooled, axis=1, keepdims=True)
+        return unit
+
+
+def _load_sentence_transformer(name: str) -> Encoder:
+    try:
+        from sentence_transformers import SentenceTransformer
+    except ImportError as error:
+        raise MissingExtraError(f"the embedding model {name}") from error
+    try:
+        try:
+            model = SentenceTransformer(name, local_files_only=True)
+        except (OSError, ValueError):
+            model = SentenceTransformer(name)
+    except Exception as error:
+        raise PathOCLError(f"the embedding model {name} cannot be loaded: {error}") from error
+
+    def encode(texts: Sequence[str]) -> Vectors:
+        # An empty list would come back without its second dimension.
+        vectors = model.encode(list(texts) or [""], normalize_embeddings=True, show_progress_bar=False)
+        return np.asarray(vectors, np.float32)[: len(texts)]
+
+    return encode
