@@ -39,6 +39,8 @@ class ClassModel:
     # Every file that was read to make it, `path` first.
     files: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    # The whole text of a `.use` model, so that USE can be given the model as its author wrote it.
+    source: Source | None = None
 
     def __repr__(self) -> str:
         return f"<ClassModel {self.name}: {len(self.declared_classes)} classes>"
@@ -46,7 +48,7 @@ class ClassModel:
     @cached_property
     def declared_classes(self) -> tuple[Class, ...]:
         """The classes of the loaded file itself, without stubs and those of linked models."""
-        return tuple(c for c in self.classes.values() if not c.stub and not c.linked)
+        return tuple(c for c in self.classes.values() if not (c.stub or c.linked or c.value_type))
 
     def ancestors(self, name: str) -> tuple[str, ...]:
         """A class and then its supertypes, each once, and each before its own supertypes."""

@@ -129,6 +129,10 @@ class Class(Classifier):
     abstract: bool = False
     # Stands in for a class behind a link that could not be followed; its members are unknown.
     stub: bool = False
+    # USE's `dataType` with fields, or its `signal`. The constructor is the operation of the class's name.
+    value_type: bool = False
+    # The states of its protocol state machines, which `oclInState` can name.
+    states: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
