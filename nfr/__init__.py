@@ -1,0 +1,1 @@
+"""Classify requirements: sentences in, labels out."""
