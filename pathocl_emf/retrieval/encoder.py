@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import logging
 import os
 from collections.abc import Callable, Sequence
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pathocl_emf.errors import MissingExtraError, PathOCLError
-from pathocl_emf.storage import cache_dir
+from pathocl_emf.storage import cache_dir, read_cached, write_cached
 
 Vectors: TypeAlias = NDArray[np.float32]
 Encoder: TypeAlias = Callable[[Sequence[str]], Vectors]
@@ -24,6 +25,7 @@ _DIMENSIONS = 384
 # Where sentence-transformers cuts a text for this model.
 _MAX_TOKENS = 256
 _BATCH_TOKENS = 1024
+_SLOW_TEXTS = 2000
 
 _log = logging.getLogger(__name__)
 
@@ -37,6 +39,20 @@ def load_encoder(name: str | None = None) -> Encoder:
     if name is None or name == MINILM:
         return _OnnxEncoder(encoder_location() or _fetch())
     return _load_sentence_transformer(name)
+
+
+def embed_cached(texts: Sequence[str]) -> Vectors:
+    """MiniLM's vectors for a model's vocabulary, kept in the cache under the content of the whole list."""
+    key = hashlib.sha256(ascii([MINILM, *texts]).encode()).hexdigest()
+    entry = cache_dir("vectors", f"{key}.f16")
+    stored = read_cached(entry) or b""
+    if len(stored) != len(texts) * _DIMENSIONS * 2:
+        if len(texts) > _SLOW_TEXTS:
+            _log.warning("indexing %d names and descriptions of the model (only once)", len(texts))
+        stored = load_encoder()(texts).astype("<f2").tobytes()
+        write_cached(entry, stored)
+    # The first run reads the rounded numbers too, so that it ranks as later ones do.
+    return np.frombuffer(stored, "<f2").reshape(-1, _DIMENSIONS).astype(np.float32)
 
 
 def encoder_location() -> Path | None:
