@@ -18,6 +18,14 @@ class EnumValue:
     literal: str
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Record:
+    """A stored tuple, or a value of one of USE's data types with fields, which `data_type` then names."""
+
+    parts: dict[str, Stored]
+    data_type: str | None = None
+
+
 @dataclass(eq=False, slots=True, repr=False)
 class Object:
     """An object with its values by property name. Both ends of a link are filled in, hidden ones too.
@@ -43,7 +51,7 @@ class Object:
         return [value for value in self.held(name) if isinstance(value, Object)]
 
 
-Stored: TypeAlias = "bool | int | float | Fraction | str | EnumValue | Object | list[Stored] | None"
+Stored: TypeAlias = "bool | int | float | Fraction | str | EnumValue | Object | Record | list[Stored] | None"
 
 
 class Link(NamedTuple):
