@@ -1,0 +1,47 @@
+"""The sentences of a table, with their optional `id` and `context`."""
+
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from pathocl_emf.formats.tables.grid import Table, cell_text
+from pathocl_emf.formats.tables.reading import read_table
+
+_log = logging.getLogger(__name__)
+
+
+class Sentence(NamedTuple):
+    text: str
+    id: object
+    """None if there is none. From JSON Lines it keeps its type; from any other file it is a string."""
+    context: str | None
+    line: int
+    cells: Mapping[str, object]
+    """The whole row, in the file's order and under the file's names."""
+
+
+def read_sentences(
+    path: str | Path, column: str | None = None, *, sheet: str | None = None
+) -> list[Sentence]:
+    """The sentences of a file, in its order."""
+    return sentences_of(read_table(path, column, sheet=sheet))
+
+
+def sentences_of(table: Table) -> list[Sentence]:
+    """The rows that hold a sentence. Others, such as headings and totals, are named in a warning."""
+    ids, contexts = table.find("id", "requirement id", "req id"), table.find("context")
+    typed = Path(table.path).suffix.lower().endswith(("json", "jsonl"))
+    sentences, blank = [], []
+    for line, cells in table.rows:
+        if text := cell_text(cells.get(table.text_column)):
+            identifier = cells.get(ids) if ids else None
+            context = cell_text(cells.get(contexts)) if contexts else ""
+            identifier = identifier if typed else cell_text(identifier) or None
+            sentences.append(Sentence(text, identifier, context or None, line, cells))
+        else:
+            blank.append(str(line))
+    if blank:
+        lines = ", ".join(blank[:10]) + (f" and {len(blank) - 10} more" if len(blank) > 10 else "")
+        _log.warning("%s: nothing in column %r on line %s", table.path, table.text_column, lines)
+    return sentences
