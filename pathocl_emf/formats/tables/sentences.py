@@ -8,6 +8,8 @@ from typing import NamedTuple
 from pathocl_emf.formats.tables.grid import Table, cell_text
 from pathocl_emf.formats.tables.reading import read_table
 
+# Word processors put these between words, and between a number and its unit.
+_PLAIN_SPACES = str.maketrans("\u00a0\u2007\u202f", "   ")
 _log = logging.getLogger(__name__)
 
 
@@ -34,7 +36,7 @@ def sentences_of(table: Table) -> list[Sentence]:
     typed = Path(table.path).suffix.lower().endswith(("json", "jsonl"))
     sentences, blank = [], []
     for line, cells in table.rows:
-        if text := cell_text(cells.get(table.text_column)):
+        if text := cell_text(cells.get(table.text_column)).translate(_PLAIN_SPACES):
             identifier = cells.get(ids) if ids else None
             context = cell_text(cells.get(contexts)) if contexts else ""
             identifier = identifier if typed else cell_text(identifier) or None
