@@ -41,6 +41,8 @@ class ClassModel:
     warnings: tuple[str, ...] = ()
     # The whole text of a `.use` model, so that USE can be given the model as its author wrote it.
     source: Source | None = None
+    # The SHA-256 of an Ecore or UML file as it was loaded, which shows whether it has changed since.
+    digest: str = ""
 
     def __repr__(self) -> str:
         return f"<ClassModel {self.name}: {len(self.declared_classes)} classes>"

@@ -1,0 +1,233 @@
+"""The one step from pyecore's packages to the immutable class model."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from pyecore.ecore import EClass, EEnum, EReference
+
+from pathocl_emf.formats.ecore.annotations import EXTRAS
+from pathocl_emf.formats.ecore.associations import Draft, from_references, from_uml, settle_names
+from pathocl_emf.formats.ecore.catalogue import (
+    Catalogue,
+    Entry,
+    documentation_of,
+    multiplicity_of,
+    unused_name,
+)
+from pathocl_emf.formats.ecore.embedded import embedded_ocl
+from pathocl_emf.formats.ecore.mending import Mended
+from pathocl_emf.formats.ecore.resource import EObject, details_of
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.elements import Class, EmbeddedOcl, Enumeration, Operation, Parameter, Property
+from pathocl_emf.model.navigation import association_properties
+from pathocl_emf.model.types import ClassType, Type
+
+
+def build_model(roots: list[EObject], mended: Mended) -> ClassModel:
+    return _Builder(Catalogue(roots, mended)).build()
+
+
+class _Builder:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._entries = [entry for entry in catalogue.entries.values() if entry.is_class]
+        self._references: dict[EObject, str] = {}
+        # What each feature and operation became, and the properties that stand for no feature of a class.
+        self._members: dict[EObject, Property] = {}
+        self._gained: dict[str, list[tuple[EObject | None, Property]]] = {e.key: [] for e in self._entries}
+        self._constraints: list[EmbeddedOcl] = []
+
+    def build(self) -> ClassModel:
+        mended = self._catalogue.mended
+        supertypes = self._supertypes()
+        outlines = {entry.key: self._outline(entry, supertypes[entry.key]) for entry in self._entries}
+        enums = self._enums()
+        drafts = self._drafts()
+        settle_names(drafts, ClassModel("", outlines, enums))
+        associations = {draft.name: draft.finished() for draft in drafts}
+        for draft in drafts:
+            self._navigate(draft)
+        classes = {entry.key: self._complete(entry, outlines[entry.key]) for entry in self._entries}
+        main = mended.files[0]
+        return ClassModel(
+            next((root.get("name") for root in main.roots if root.get("name")), None) or Path(main.path).stem,
+            classes,
+            enums,
+            associations,
+            self._data_types(),
+            tuple(self._catalogue.packages),
+            tuple(sorted(self._constraints, key=lambda c: (c.linked, c.expression.locate(0)))),
+            format="uml" if main.format == "uml" else "ecore",
+            path=main.path if main.document else None,
+            files=tuple(file.path for file in mended.files if file.document),
+            warnings=tuple(dict.fromkeys(mended.warnings)),
+        )
+
+    def _supertypes(self) -> dict[str, list[str]]:
+        entries = self._catalogue.entries
+        found: dict[str, list[str]] = {}
+        for entry in self._entries:
+            generic = (each.eClassifier for each in entry.classifier.eGenericSuperTypes)
+            parents = (entries[p] for p in (*entry.classifier.eSuperTypes, *generic) if p is not None)
+            found[entry.key] = list(dict.fromkeys(parent.key for parent in parents if parent.is_class))
+        for key, parent in _cycle_edges(found):
+            found[key].remove(parent)
+            culprit = next(entry.classifier for entry in self._entries if entry.key == key)
+            self._catalogue.warn(
+                culprit, f"'{key}' inherits from itself; its supertype '{parent}' is ignored"
+            )
+        if root := self._root_class():
+            for key, parents_ in found.items():
+                if not parents_ and key != root:
+                    parents_.append(root)
+        return found
+
+    def _root_class(self) -> str | None:
+        """`EObject`, if the model has values of that type: every class is then one of its kinds."""
+        builtin = [e for e in self._entries if e.file is not None and e.file.format == "builtin"]
+        root = next((ClassType(entry.key) for entry in builtin if entry.classifier.name == "EObject"), None)
+        for entry in self._entries if root else ():
+            if entry.file is not None and entry.file.format != "builtin":
+                operations = list(entry.classifier.eOperations)
+                parameters = (parameter for operation in operations for parameter in operation.eParameters)
+                typed = (*entry.classifier.eStructuralFeatures, *operations, *parameters)
+                if any(self._catalogue.element_type(each) == root for each in typed):
+                    return str(root)
+        return None
+
+    def _outline(self, entry: Entry, supertypes: list[str]) -> Class:
+        """A class with its attributes. Its references are noted for the associations."""
+        attributes, names = [], set[str]()
+        for feature in entry.classifier.eStructuralFeatures:
+            if "end" in details_of(feature, EXTRAS):
+                continue
+            name = self._member_name(entry, feature, names)
+            if type(feature) is EReference and isinstance(self._catalogue.element_type(feature), ClassType):
+                self._references[feature] = name
+            else:
+                plain = Property(name, entry.key, self._catalogue.type_of(feature), multiplicity_of(feature))
+                self._members[feature] = self._described(plain, feature)
+                attributes.append(self._members[feature])
+        return Class(
+            entry.key,
+            entry.package,
+            entry.linked,
+            documentation_of(entry.classifier),
+            self._catalogue.locate(entry.classifier),
+            tuple(supertypes),
+            tuple(attributes),
+            abstract=entry.classifier.abstract or entry.classifier.interface,
+            stub=entry.file is None,
+            value_type=entry.extras.get("class") == "value",
+            states=tuple(entry.extras.get("states", "").splitlines()),
+        )
+
+    def _member_name(self, entry: Entry, feature: EObject, taken: set[str]) -> str:
+        name = unused_name(feature.name or "unnamed", taken)
+        taken.add(name)
+        if name != feature.name and not entry.linked:
+            fault = f"declares '{feature.name}' twice" if feature.name else "has a feature without a name"
+            self._catalogue.warn(feature, f"'{entry.key}' {fault}; this one is '{name}'")
+        return name
+
+    def _described(self, member: Property, feature: EObject) -> Property:
+        extras = details_of(feature, EXTRAS)
+        return replace(
+            member,
+            derived=feature.derived,
+            identifier=getattr(feature, "iD", False),
+            static="static" in extras,
+            default=feature.defaultValueLiteral or None,
+            redefines=tuple(extras.get("redefines", "").splitlines()),
+            subsets=tuple(extras.get("subsets", "").splitlines()),
+            union="union" in extras,
+            documentation=documentation_of(feature),
+            location=self._catalogue.locate(feature),
+        )
+
+    def _drafts(self) -> list[Draft]:
+        carriers = (entry for entry in self._catalogue.entries.values() if "association" in entry.extras)
+        declared = [draft for entry in carriers if (draft := from_uml(self._catalogue, entry))]
+        return [*declared, *from_references(self._catalogue, self._references)]
+
+    def _navigate(self, draft: Draft) -> None:
+        features = {id(end.value): end.feature for end in draft.ends}
+        for end, member in association_properties(draft.finished()):
+            feature = features.get(id(end))
+            described = member if feature is None else self._described(member, feature)
+            if feature in self._references:
+                self._members[feature] = described
+            else:
+                self._gained[member.owner].append((feature, described))
+
+    def _complete(self, entry: Entry, outline: Class) -> Class:
+        source = entry.classifier
+        own = [(f, self._members[f]) for f in source.eStructuralFeatures if f in self._members]
+        properties = own + self._gained[entry.key]
+        operations = [(each, self._operation(entry, each)) for each in source.eOperations]
+        self._constraints += embedded_ocl(self._catalogue, entry, source)
+        for element, member in (*properties, *operations):
+            if element is not None:
+                self._constraints += embedded_ocl(self._catalogue, entry, element, member)
+        return replace(
+            outline,
+            properties=tuple(member for _, member in properties),
+            operations=tuple(member for _, member in operations),
+        )
+
+    def _operation(self, entry: Entry, operation: EObject) -> Operation:
+        catalogue, names = self._catalogue, set[str]()
+        parameters = []
+        for parameter in operation.eParameters:
+            names.add(name := unused_name(parameter.name or "unnamed", names))
+            parameters.append(Parameter(name, catalogue.type_of(parameter)))
+        return Operation(
+            operation.name or "unnamed",
+            entry.key,
+            tuple(parameters),
+            None if catalogue.element_type(operation) is None else catalogue.type_of(operation),
+            static="static" in details_of(operation, EXTRAS),
+            documentation=documentation_of(operation),
+            location=catalogue.locate(operation),
+        )
+
+    def _enums(self) -> dict[str, Enumeration]:
+        return {
+            entry.key: Enumeration(
+                entry.key,
+                entry.package,
+                entry.linked,
+                documentation_of(enum),
+                self._catalogue.locate(enum),
+                tuple(dict.fromkeys(literal.name for literal in enum.eLiterals if literal.name)),
+            )
+            for enum, entry in self._catalogue.entries.items()
+            if type(enum) is EEnum
+        }
+
+    def _data_types(self) -> dict[str, Type]:
+        found: dict[str, Type] = {}
+        for classifier, entry in self._catalogue.entries.items():
+            is_builtin = entry.file is not None and entry.file.format == "builtin"
+            if type(classifier) not in (EClass, EEnum) and entry.key and not is_builtin:
+                found.setdefault(entry.key, self._catalogue.classifier_type(classifier))
+        return found
+
+
+def _cycle_edges(supertypes: dict[str, list[str]]) -> list[tuple[str, str]]:
+    """The (class, supertype) pairs without which no class inherits from itself."""
+    edges: list[tuple[str, str]] = []
+    finished: dict[str, bool] = {}
+    for start in supertypes:
+        stack = [] if start in finished else [(start, iter(supertypes[start]))]
+        while stack:
+            key, parents = stack[-1]
+            parent = next(parents, None)
+            finished[key] = parent is None
+            if parent is None:
+                stack.pop()
+            elif parent not in finished:
+                stack.append((parent, iter(supertypes[parent])))
+            elif not finished[parent]:
+                edges.append((key, parent))
+    return edges

@@ -1,0 +1,54 @@
+"""The OCL type that a data type behaves as."""
+
+import re
+
+from pathocl_emf.model.types import ANY, BOOLEAN, DATE, INTEGER, REAL, STRING, UNLIMITED_NATURAL, Type
+
+_WORDS: dict[Type, str] = {
+    BOOLEAN: "boolean bool",
+    INTEGER: "integer int long short byte biginteger bigint smallint tinyint natural negativeinteger "
+    "nonnegativeinteger nonpositiveinteger positiveinteger unsignedbyte unsignedint unsignedlong "
+    "unsignedshort int16 int32 int64 uint integervalue",
+    UNLIMITED_NATURAL: "unlimitednatural unlimitednaturalvalue",
+    REAL: "real double float decimal bigdecimal number numeric realvalue",
+    STRING: "string char character charsequence text varchar normalizedstring token anyuri name ncname "
+    "nmtoken id idref entity language",
+    DATE: "date datetime time timestamp localdate localdatetime localtime zoneddatetime offsetdatetime "
+    "instant calendar gregoriancalendar xmlgregoriancalendar",
+    ANY: "object javaobject anysimpletype oclany",
+}
+_TYPES = {word: type_ for type_, words in _WORDS.items() for word in words.split()}
+_COLLECTIONS = {
+    "Sequence": "list elist eelist arraylist linkedlist",
+    "Set": "set hashset",
+    "OrderedSet": "linkedhashset uniqueelist",
+    "Collection": "collection iterable",
+    "Map": "map emap hashmap",
+}
+_CONTAINERS = {word: kind for kind, words in _COLLECTIONS.items() for word in words.split()}
+
+
+def primitive_type(name: str, java_class: str | None = None) -> Type | None:
+    """The OCL type of a data type, by its Java class if it has one, else by its name. None if opaque."""
+    if name == "UnlimitedNatural":
+        return UNLIMITED_NATURAL
+    if java_class:
+        found = _TYPES.get(_simple(java_class))
+        is_known = "." not in java_class or java_class.startswith(("java", "org.joda.", "org.eclipse.ocl."))
+        # A data type of any Java object, or of a project's own class, may still say what it is by name.
+        if found not in (None, ANY) and is_known:
+            return found
+        named = _TYPES.get(name.lower()) if name.lower() in ("boolean", "integer", "real", "string") else None
+        return named or (found if is_known else None)
+    # Ecore's `EInt` and `EIntegerObject`, XMLType's `IntObject`.
+    plain = re.sub(r"^E(?=[A-Z][a-z])|(?<=[a-z])Object$", "", name).lower()
+    return _TYPES.get(name.lower()) or _TYPES.get(plain) or (ANY if name == "EJavaObject" else None)
+
+
+def container_kind(name: str, java_class: str | None) -> str | None:
+    """`Map` or a kind of collection, for a generic data type such as `EEList<T>`."""
+    return _CONTAINERS.get(_simple(java_class or name))
+
+
+def _simple(java_class: str) -> str:
+    return java_class.partition("<")[0].strip().rpartition(".")[2].lower()

@@ -1,0 +1,129 @@
+"""A file's packages as Ecore XML, and the elements that links into it mean."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+from urllib.parse import unquote
+
+from lxml import etree
+
+from pathocl_emf.formats.xml_document import XSI_TYPE, Element, XmlDocument, local_name, xmi_attribute
+from pathocl_emf.source import Location, Source
+
+XMI_ID = "{http://www.omg.org/XMI}id"
+
+
+@dataclass(eq=False)
+class EcoreFile:
+    """Ecore XML, either as a file has it or as it was made from UML, a pyecore package or a table."""
+
+    path: str
+    roots: list[Element]
+    document: XmlDocument | None = None
+    format: Literal["ecore", "uml", "builtin"] = "ecore"
+    # For Ecore that was made from UML: the element that each stands for, and the OCL of each detail.
+    origins: dict[Element, Element] = field(default_factory=dict)
+    texts: dict[Element, Source] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    _children: dict[Element, dict[str, Element]] = field(default_factory=dict)
+
+    def locate(self, element: Element) -> Location | None:
+        origin = element if self.format == "ecore" else self.origins.get(element)
+        return None if self.document is None or origin is None else self.document.locate(origin)
+
+    def place(self, element: Element) -> str:
+        """The start of a warning about an element."""
+        return ":".join(map(str, self.locate(element) or [self.path]))
+
+    def expression(self, detail: Element) -> Source:
+        """The value of an annotation's detail, with its place in the file."""
+        if self.format == "ecore" and self.document is not None:
+            if (child := detail.find("value")) is not None:
+                return self.document.content_source(child)
+            return self.document.attribute_source(detail, "value") or Source("", self.path)
+        return self.texts.get(detail) or Source(detail.get("value", ""), self.path)
+
+    def packages(self) -> Iterator[Element]:
+        for root in self.roots:
+            if kind_of(root) == "EPackage":
+                yield root
+                yield from root.iter("eSubpackages")
+
+    def find(self, fragment: str, start: Element | None = None) -> Element | None:
+        """The element that a link's fragment means: an id, `//pack/Class/feature`, `/1/@eClassifiers.0`."""
+        if not fragment.startswith("/"):
+            found = self._ids.get(fragment, self._ids.get(unquote(fragment)))
+            # Some tools write a classifier's bare name.
+            return self._child(self.roots[0], fragment) if found is None and self.roots else found
+        number, *segments = fragment[1:].split("/")
+        if start is not None and (inside := self._descend(start, segments)) is not None:
+            return inside
+        if number.isdecimal() and len(number) < 9 or not number:
+            index = int(number or 0)
+            return self._descend(self.roots[index], segments) if index < len(self.roots) else None
+        return self._descend(next((r for r in self.roots if r.get("name") == number), None), segments)
+
+    def _descend(self, element: Element | None, segments: list[str]) -> Element | None:
+        for segment in segments:
+            if element is not None and segment:
+                element = self._child(element, segment)
+        return element
+
+    def _child(self, parent: Element, segment: str) -> Element | None:
+        if indexed := re.fullmatch(r"@(\w+)(?:\.(\d{1,8}))?", segment):
+            children, index = parent.findall(indexed[1]), int(indexed[2] or 0)
+            return children[index] if index < len(children) else None
+        if (named := self._children.get(parent)) is None:
+            named = self._children[parent] = _by_name(parent)
+        return named.get(segment, named.get(unquote(segment)))
+
+    @cached_property
+    def _ids(self) -> dict[str, Element]:
+        pairs = ((xmi_attribute(element, "id"), element) for root in self.roots for element in root.iter())
+        return {key: element for key, element in pairs if key}
+
+
+def _by_name(parent: Element) -> dict[str, Element]:
+    """Children as EMF names them: the second `x` is `x.1`, and one without a name is `%`."""
+    named: dict[str, Element] = {}
+    counts: dict[str, int] = {}
+    for child in parent:
+        if child.tag != "eAnnotations":
+            name = child.get("name", "%")
+            count = counts[name] = counts.get(name, -1) + 1
+            named.setdefault(f"{name}.{count}" if count else name, child)
+    return named
+
+
+_KINDS = {
+    "eSubpackages": "EPackage",
+    "eOperations": "EOperation",
+    "eParameters": "EParameter",
+    "eTypeParameters": "ETypeParameter",
+    "eLiterals": "EEnumLiteral",
+    "eAttributes": "EAttribute",
+    "eReferences": "EReference",
+}
+
+
+def kind_of(element: Element) -> str:
+    """An element's metaclass, such as `EClass`."""
+    tag = str(element.tag)
+    return _KINDS.get(tag) or local_name(element.get(XSI_TYPE) or xmi_attribute(element, "type") or tag)
+
+
+def add_element(parent: Element, tag: str, kind: str | None = None, **values: str | None) -> Element:
+    """Append a child of metaclass `kind`, with those attributes that have a value."""
+    attributes = {key: value for key, value in values.items() if value is not None}
+    if kind is not None:
+        attributes[XSI_TYPE] = f"ecore:{kind}"
+    return etree.SubElement(parent, tag, attributes)
+
+
+def annotate(element: Element, source: str, details: dict[str, str]) -> Element:
+    annotation = add_element(element, "eAnnotations", source=source)
+    for key, value in details.items():
+        add_element(annotation, "details", key=key, value=value)
+    return annotation
