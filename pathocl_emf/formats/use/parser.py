@@ -138,6 +138,8 @@ def _operation(cursor: Cursor, owner: Declaration) -> Member:
         cursor.expect(")")
     result = _type(cursor) if cursor.accept(":") else None
     if name.text == owner.name.text:
+        if owner.keyword != "dataType":
+            raise cursor.source.error(name.start, "only a data type can have a constructor")
         # A constructor declares the fields, apart from those that it hands on to the supertype.
         owner.attributes += [p for p in parameters if p.name.text not in inherited]
         result = result or TypeName(name)

@@ -150,12 +150,12 @@ class _Builder:
         ends = tuple(_end(scope, end, other) for end, other in zip(written, reversed(written), strict=True))
         has_class = declaration.keyword == "associationclass"
         association = self.associations[key] = Association(key, ends, declaration.kind, has_class)
-        by_role = {end.role: end for end in written}
+        by_role = {(end.class_name, end.role): text for end, text in zip(ends, written, strict=True)}
         if len(by_role) < len(written):
             raise scope.source.error(declaration.name.start, f"the ends of {key} need different role names")
         for end, member in association_properties(association, qualified_bags=True):
             if end is not None:
-                member = self._role(scope, by_role[end.role], member)
+                member = self._role(scope, by_role[end.class_name, end.role], member)
             self._roles[member.owner].append(member)
 
     def _role(self, scope: Scope, end: End, member: Property) -> Property:
