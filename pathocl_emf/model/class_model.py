@@ -52,6 +52,11 @@ class ClassModel:
         """The classes of the loaded file itself, without stubs and those of linked models."""
         return tuple(c for c in self.classes.values() if not (c.stub or c.linked or c.value_type))
 
+    @property
+    def class_count(self) -> int:
+        """How many classes the file declares. UML's interfaces, signals and data types do not count."""
+        return sum(not c.keyword for c in self.declared_classes)
+
     def ancestors(self, name: str) -> tuple[str, ...]:
         """A class and then its supertypes, each once, and each before its own supertypes."""
         if (known := self._ancestors.get(name)) is None:

@@ -133,6 +133,8 @@ class Class(Classifier):
     value_type: bool = False
     # The states of its protocol state machines, which `oclInState` can name.
     states: tuple[str, ...] = ()
+    # UML's word for a classifier that OCL treats as a class but that is none: `interface`, `dataType`.
+    keyword: str = ""
 
 
 @dataclass(frozen=True, slots=True)

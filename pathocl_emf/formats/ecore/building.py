@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pyecore.ecore import EClass, EEnum, EReference
 
-from pathocl_emf.formats.ecore.annotations import EXTRAS
+from pathocl_emf.formats.ecore.annotations import EXTRAS, UML2
 from pathocl_emf.formats.ecore.associations import Draft, from_references, from_uml, settle_names
 from pathocl_emf.formats.ecore.catalogue import (
     Catalogue,
@@ -14,7 +14,7 @@ from pathocl_emf.formats.ecore.catalogue import (
     multiplicity_of,
     unused_name,
 )
-from pathocl_emf.formats.ecore.embedded import embedded_ocl
+from pathocl_emf.formats.ecore.embedded import embedded_ocl, is_document
 from pathocl_emf.formats.ecore.mending import Mended
 from pathocl_emf.formats.ecore.resource import EObject, details_of
 from pathocl_emf.model.class_model import ClassModel
@@ -47,8 +47,10 @@ class _Builder:
         associations = {draft.name: draft.finished() for draft in drafts}
         for draft in drafts:
             self._navigate(draft)
+        self._warn_of_lost_rules()
         classes = {entry.key: self._complete(entry, outlines[entry.key]) for entry in self._entries}
         main = mended.files[0]
+        found = sorted(self._constraints, key=lambda c: (c.linked, c.expression.locate(0)))
         return ClassModel(
             next((root.get("name") for root in main.roots if root.get("name")), None) or Path(main.path).stem,
             classes,
@@ -56,7 +58,8 @@ class _Builder:
             associations,
             self._data_types(),
             tuple(self._catalogue.packages),
-            tuple(sorted(self._constraints, key=lambda c: (c.linked, c.expression.locate(0)))),
+            tuple(each for each in found if not is_document(each.expression)),
+            tuple(each.expression for each in found if is_document(each.expression) and not each.linked),
             format="uml" if main.format == "uml" else "ecore",
             path=main.path if main.document else None,
             files=tuple(file.path for file in mended.files if file.document),
@@ -118,7 +121,7 @@ class _Builder:
             tuple(attributes),
             abstract=entry.classifier.abstract or entry.classifier.interface,
             stub=entry.file is None,
-            value_type=entry.extras.get("class") == "value",
+            keyword=entry.extras.get("keyword", ""),
             states=tuple(entry.extras.get("states", "").splitlines()),
         )
 
@@ -135,7 +138,7 @@ class _Builder:
         return replace(
             member,
             derived=feature.derived,
-            identifier=getattr(feature, "iD", False),
+            identifier=getattr(feature, "iD", "identifier" in extras),
             static="static" in extras,
             default=feature.defaultValueLiteral or None,
             redefines=tuple(extras.get("redefines", "").splitlines()),
@@ -160,6 +163,11 @@ class _Builder:
             else:
                 self._gained[member.owner].append((feature, described))
 
+    def _warn_of_lost_rules(self) -> None:
+        for classifier, entry in self._catalogue.entries.items():
+            if not (entry.is_class or entry.linked) and any(embedded_ocl(self._catalogue, entry, classifier)):
+                self._catalogue.warn(classifier, f"the OCL on '{entry.key}' is not read, as it is no class")
+
     def _complete(self, entry: Entry, outline: Class) -> Class:
         source = entry.classifier
         own = [(f, self._members[f]) for f in source.eStructuralFeatures if f in self._members]
@@ -169,10 +177,12 @@ class _Builder:
         for element, member in (*properties, *operations):
             if element is not None:
                 self._constraints += embedded_ocl(self._catalogue, entry, element, member)
+        originals = ((details_of(each, UML2).get("originalName"), member) for each, member in operations)
+        aliases = [replace(member, name=name) for name, member in originals if name and name != member.name]
         return replace(
             outline,
             properties=tuple(member for _, member in properties),
-            operations=tuple(member for _, member in operations),
+            operations=(*(member for _, member in operations), *aliases),
         )
 
     def _operation(self, entry: Entry, operation: EObject) -> Operation:

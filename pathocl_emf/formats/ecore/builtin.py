@@ -57,6 +57,8 @@ _METAMODEL = {
 _HEADER = re.compile(r"(abstract )?(\w+)(?: < (\w+))?")
 _MEMBER = re.compile(r"([+/]?)(\w+)(?:\((.*?)\))?: (\w+)(\*?)(?: ~(\w+))?")
 
+PRIMITIVES = "http://www.eclipse.org/uml2/5.0.0/Types"
+
 _ECORE_LINK = re.compile(rf"{re.escape(ECORE)}/?$|org\.eclipse\.emf\.ecore[^/]*/model/Ecore\.ecore$")
 _XML_LINK = re.compile(r"eclipse\.org/emf/2003/XMLType/?$|/XMLType\.ecore$|w3\.org/2001/XMLSchema")
 _PRIMITIVES_LINK = re.compile(
@@ -71,7 +73,7 @@ class Builtins:
     def __init__(self) -> None:
         self.ecore = _file("ecore", ECORE)
         self._xml = _file("type", "http://www.eclipse.org/emf/2003/XMLType")
-        self._primitives = _file("types", "http://www.eclipse.org/uml2/5.0.0/Types")
+        self._primitives = _file("types", PRIMITIVES)
         self._types: dict[tuple[EcoreFile, str], Element] = {}
         for header, members in _METAMODEL.items():
             _add_class(self.ecore.roots[0], header, members)

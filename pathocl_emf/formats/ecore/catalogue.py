@@ -38,7 +38,7 @@ class Entry:
     @property
     def is_class(self) -> bool:
         """False also for the `EClass` that only carries a UML association."""
-        return type(self.classifier) is EClass and self.extras.get("class") != "false"
+        return type(self.classifier) is EClass and self.extras.get("keyword") != "association"
 
 
 class Catalogue:
@@ -113,7 +113,7 @@ class Catalogue:
         for entry in entries:
             if not entry.key:
                 entry.key = "Unnamed"
-                self.warn(entry.classifier, "a classifier has no name; it is called 'Unnamed'")
+                self.warn(entry.classifier, "a classifier has no name; it is called 'Unnamed' here")
             groups[entry.key].append(entry)
         taken = set(groups)
         for name, group in groups.items():

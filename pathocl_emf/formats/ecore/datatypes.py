@@ -30,7 +30,7 @@ _CONTAINERS = {word: kind for kind, words in _COLLECTIONS.items() for word in wo
 
 def primitive_type(name: str, java_class: str | None = None) -> Type | None:
     """The OCL type of a data type, by its Java class if it has one, else by its name. None if opaque."""
-    if name == "UnlimitedNatural":
+    if "UnlimitedNatural" in (name, java_class):
         return UNLIMITED_NATURAL
     if java_class:
         found = _TYPES.get(_simple(java_class))

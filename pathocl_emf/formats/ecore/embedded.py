@@ -7,9 +7,18 @@ from pathocl_emf.formats.ecore.catalogue import Catalogue, Entry
 from pathocl_emf.formats.ecore.resource import EObject, id_of
 from pathocl_emf.model.elements import ClauseKind, EmbeddedOcl, Operation, Property
 from pathocl_emf.model.types import BOOLEAN
+from pathocl_emf.source import Source
 
 _MESSAGE = "$message"
 _CONDITION = re.compile(r"(pre|post)(?:condition)?(?:_(.*)|\d*)", re.IGNORECASE | re.DOTALL)
+_KEYWORD = r"(inv|pre|post|body|derive|init)\b *(\w*) *:(?!:)"
+_HEADER = re.compile(rf"\s*{_KEYWORD}")
+_CONTEXT = re.compile(rf"\s*(package\s+[\w:]+\s+)?context\s+\w[^=<>]{{0,300}}?\s(def\s*:|{_KEYWORD})")
+
+
+def is_document(text: Source) -> bool:
+    """Whether the text brings its own `context`, as some UML tools have it."""
+    return _CONTEXT.match(text.text) is not None
 
 
 def embedded_ocl(
@@ -31,6 +40,8 @@ def embedded_ocl(
             catalogue.warn(element, f"'{key}' is the message of no constraint; it is ignored")
             continue
         kind, name = _clause(key, member)
+        if header := _HEADER.match(expression.text):
+            expression, name = expression.slice(header.end(), len(expression.text)), name or header[2] or None
         if kind == "body" and isinstance(member, Operation) and _is_validator(member):
             kind, name = "inv", member.name
         # A linked model's rules are its own business, but the values that it defines may be needed.

@@ -27,6 +27,8 @@ class EcoreFile:
     origins: dict[Element, Element] = field(default_factory=dict)
     texts: dict[Element, Source] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    # What links call it, if it exists only in memory.
+    address: str | None = None
     _children: dict[Element, dict[str, Element]] = field(default_factory=dict)
 
     def locate(self, element: Element) -> Location | None:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from pathocl_emf.formats.ecore.annotations import ECORE, EMOF, EXTRAS, GENMODEL, holds_ocl
+from pathocl_emf.formats.ecore.annotations import ECORE, EMOF, EXTRAS, GENMODEL, UML2, holds_ocl
 from pathocl_emf.formats.ecore.files import XMI_ID, EcoreFile, add_element, annotate, kind_of
 from pathocl_emf.formats.ecore.workspace import UnresolvedError, Workspace
 from pathocl_emf.formats.xml_document import Element, local_name, xmi_attribute
@@ -22,12 +22,12 @@ _NAMESPACES = {
     "ecore": ECORE,
 }
 _TYPED = ("lowerBound", "upperBound", "ordered", "unique")
-_VALUES = {
+VALUES = {
     "EPackage": ("nsURI", "nsPrefix"),
     "EClass": ("abstract", "interface"),
     "EDataType": ("instanceClassName", "instanceTypeName"),
     "EAttribute": (*_TYPED, "derived", "iD", "defaultValueLiteral"),
-    "EReference": (*_TYPED, "derived", "containment"),
+    "EReference": (*_TYPED, "derived", "containment", "defaultValueLiteral"),
     "EOperation": _TYPED,
     "EParameter": _TYPED,
 }
@@ -106,7 +106,7 @@ class _Mender:
         return key
 
     def _copy(self, file: EcoreFile, element: Element, parent: Element, tag: str, kind: str) -> None:
-        values = {key: self._value(file, element, key) for key in _VALUES.get(kind, ())}
+        values = {key: self._value(file, element, key) for key in VALUES.get(kind, ())}
         named = kind if tag in ("eClassifiers", "eStructuralFeatures", "contents") else None
         copy = add_element(parent, tag, named, name=element.get("name", ""), **values)
         self._register(file, element, copy)
@@ -174,7 +174,7 @@ class _Mender:
             copy = annotate(parent, EXTRAS, own)
             for content in element.iterchildren("contents"):
                 self._copy(file, content, copy, "contents", "EAttribute")
-        elif source.startswith(EMOF):
+        elif source.startswith(EMOF) or source == UML2:
             annotate(parent, source, details)
         elif holds_ocl(source):
             # One annotation each, because pyecore would keep only the last of two details with one key.

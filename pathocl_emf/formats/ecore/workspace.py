@@ -40,7 +40,9 @@ class Workspace:
         self._neighbours: dict[Path, dict[str, Path]] = {}
 
     def add(self, file: EcoreFile) -> EcoreFile:
-        self._files[Path(file.path).resolve()] = file
+        self._files.setdefault(Path(file.path).resolve(), file)
+        if file.address:
+            self._namespaces[file.address] = file, file.roots[0]
         for package in file.packages():
             if uri := package.get("nsURI", "").rstrip("#"):
                 self._namespaces.setdefault(uri, (file, package))
@@ -83,7 +85,12 @@ class Workspace:
             self._read(neighbour)
         if address in self._namespaces:
             return self._namespaces[address]
-        return (self._builtins.ecore, None) if PurePosixPath(address).name == "Ecore.ecore" else None
+        # Models that were copied out of their projects often lie side by side.
+        name = PurePosixPath(unquote(address).replace("\\", "/")).name
+        is_other = name != Path(origin.path).name and name.endswith((".ecore", ".uml", ".xmi"))
+        if is_other and (file := self._read(folder / name)):
+            return file, None
+        return (self._builtins.ecore, None) if name == "Ecore.ecore" else None
 
     def _read(self, path: Path) -> EcoreFile | None:
         try:
@@ -123,16 +130,13 @@ def _candidates(folder: Path, address: str) -> Iterator[Path]:
         if not text.startswith("//"):
             yield _joined(folder, text)
         inside = re.sub(r"^(\.\./|/)+", "", text) if text.startswith(("../", "/")) else ""
-    project, _, within = inside.partition("/")
-    if within:
+    if "/" in inside:
         above = [_joined(folder, "../" * level) for level in range(_LEVELS)]
         yield from (_joined(place, inside) for place in above)
         # A project need not lie in a folder of its name, nor the projects side by side in one folder.
         yield from (
             _joined(place, f"{group}/{inside}") for place in above for group in ("plugins", "bundles")
         )
-    if project or "/" in text:
-        yield folder / PurePosixPath(text).name
 
 
 def _joined(folder: Path, relative: str) -> Path:

@@ -1,0 +1,1 @@
+"""UML class models in XMI, turned into Ecore with annotations for what Ecore lacks."""
