@@ -1,0 +1,1 @@
+"""OCL over a bounded number of objects, as formulas for z3."""

@@ -1,0 +1,262 @@
+"""Encodings of the iterators, unrolled over the items of their source."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import combinations, product
+from typing import NamedTuple, Protocol
+
+from pathocl_emf.analysis.encoding import terms
+from pathocl_emf.analysis.encoding.collections import first_of, flattened, in_order, keeping
+from pathocl_emf.analysis.encoding.limits import Unsupported
+from pathocl_emf.analysis.encoding.operations import Scope
+from pathocl_emf.analysis.encoding.population import Scale
+from pathocl_emf.analysis.encoding.scalars import number, three_valued
+from pathocl_emf.analysis.encoding.terms import Term, all_of, and_, any_of, at_most_one, eq, le, not_, or_
+from pathocl_emf.analysis.encoding.values import (
+    NULL,
+    Item,
+    Many,
+    Ref,
+    Scalar,
+    Slot,
+    Value,
+    arranged,
+    boolean,
+    choose,
+    distinct,
+    equal,
+    fixed_slot,
+    is_false,
+    is_true,
+    many,
+    non_empty,
+    only,
+    size,
+    spoiled,
+)
+from pathocl_emf.model.types import CollectionKind, CollectionType
+from pathocl_emf.ocl import tree
+
+
+class Encodes(Protocol):
+    def value(self, node: tree.Expression, scope: Scope) -> Value: ...
+
+    def note(self, key: Hashable, scope: Scope, condition: Term) -> None: ...
+
+
+class Loop(NamedTuple):
+    """An iterator at work on a source."""
+
+    encoder: Encodes
+    node: tree.Iteration
+    scope: Scope
+    source: Many
+
+    def bodies(self, items: Sequence[Item]) -> list[Item]:
+        """The body's value for each item, or for each combination of items if there are several variables."""
+        found = []
+        for chosen in product(items, repeat=len(self.node.variables)):
+            scope = self.scope
+            weight: Term = 1
+            for declared, item in zip(self.node.variables, chosen, strict=True):
+                scope = scope.bind(declared.name, item.value, item.guard)
+                weight = terms.multiply(weight, item.weight)
+            found.append(
+                Item(all_of(i.guard for i in chosen), self.encoder.value(self.node.body, scope), weight)
+            )
+        return found
+
+    def result_kind(self, *, unique: bool, ordered: bool | None = None) -> CollectionKind:
+        declared = self.node.type
+        if isinstance(declared, CollectionType) and declared.kind is not CollectionKind.COLLECTION:
+            return declared.kind
+        return CollectionKind.of(
+            ordered=self.source.kind.ordered if ordered is None else ordered, unique=unique
+        )
+
+    def checked(self, result: Value, bodies: Sequence[Item]) -> Value:
+        """USE reads an undefined body as false. In Eclipse it spoils the result."""
+        return result if self.scope.use else spoiled(result, invalid=_some(bodies, lambda v: v.undefined))
+
+
+def _some(items: Sequence[Item], test: Callable[[Value], Term]) -> Term:
+    return any_of(and_(item.guard, test(item.value)) for item in items)
+
+
+def elements(value: Value) -> list[Item]:
+    """A collection's items; or a single value, if it is defined."""
+    if isinstance(value, Many):
+        return keeping(value.items, [value.defined] * len(value.items))
+    return [Item(value.defined, value)]
+
+
+def _quantifier(loop: Loop) -> Value:
+    items: Sequence[Item] = loop.source.items
+    if all(isinstance(item.value, Ref) for item in items):
+        items = distinct(items, keep_order=False)
+    bodies = loop.bodies(items)
+    universal = loop.node.name == "forAll"
+    if loop.scope.use:
+        return boolean(
+            not_(_some(bodies, lambda v: not_(is_true(v)))) if universal else _some(bodies, is_true)
+        )
+    null, invalid = _some(bodies, lambda v: v.null), _some(bodies, lambda v: v.invalid)
+    decided = _some(bodies, is_false if universal else is_true)
+    other = and_(not_(decided), not_(null), not_(invalid))
+    return three_valued(*((other, decided) if universal else (decided, other)), null, invalid)
+
+
+def _one(loop: Loop) -> Value:
+    bodies = loop.bodies(loop.source.items)
+    found = keeping(bodies, (is_true(body.value) for body in bodies))
+    if loop.scope.world.scale.buildable:
+        return loop.checked(boolean(eq(size(found), 1)), bodies)
+    return loop.checked(boolean(and_(non_empty(found), at_most_one(item.guard for item in found))), bodies)
+
+
+def _filter(loop: Loop) -> Value:
+    bodies = loop.bodies(loop.source.items)
+    kept = (eq(is_true(body.value), loop.node.name == "select") for body in bodies)
+    return loop.checked(many(loop.source.kind, keeping(loop.source.items, kept)), bodies)
+
+
+def _any(loop: Loop) -> Value:
+    items = in_order(loop.source)
+    bodies = loop.bodies(items)
+    return loop.checked(
+        first_of(loop.scope, keeping(items, (is_true(body.value) for body in bodies))), bodies
+    )
+
+
+def _collect(loop: Loop) -> Value:
+    bodies = loop.bodies(loop.source.items)
+    items = bodies if loop.node.name == "collectNested" else list(flattened(bodies, deep=not loop.scope.use))
+    return spoiled(many(loop.result_kind(unique=False), items), invalid=_some(bodies, lambda v: v.invalid))
+
+
+def _is_unique(loop: Loop) -> Value:
+    bodies = loop.bodies(loop.source.items)
+    repeated = any_of(and_(a.guard, b.guard, equal(a.value, b.value)) for a, b in combinations(bodies, 2))
+    return spoiled(boolean(not_(repeated)), invalid=_some(bodies, lambda v: v.invalid))
+
+
+def _sorted(loop: Loop) -> Value:
+    items = in_order(loop.source)
+    bodies = loop.bodies(items)
+    keys = [body.value for body in bodies if isinstance(body.value, Scalar)]
+    if len(keys) < len(items) or any(terms.sort_of(key.term) is terms.Sort.BOOL for key in keys):
+        raise Unsupported(f"sorting by values of type {loop.node.body.type}")
+    earlier = {
+        (i, j): or_(keys[i].null, and_(not_(keys[j].null), le(keys[i].term, keys[j].term)))
+        for i, j in combinations(range(len(keys)), 2)
+    }
+    kind = loop.result_kind(unique=loop.source.kind.unique, ordered=True)
+    return loop.checked(many(kind, arranged(items, earlier)), bodies)
+
+
+def _by_slot(items: Sequence[Item]) -> tuple[dict[Slot, Term], Term]:
+    """Which objects are among some items, and whether null is."""
+    objects = [item for item in items if type(item.value) is not Value]
+    if not all(isinstance(item.value, Ref) for item in objects):
+        raise Unsupported("a closure over values that are not objects")
+    found = {slot: i.guard for i in distinct(objects, keep_order=False) if (slot := fixed_slot(i.value))}
+    return found, _some(items, lambda value: value.null)
+
+
+def _closure(loop: Loop) -> Value:
+    world = loop.scope.world
+    kind = loop.result_kind(unique=True)
+    if kind.ordered and world.usage.needs_order:
+        raise Unsupported("the order of a closure")
+    reached, null = _by_slot(loop.source.items)
+    steps: dict[Slot, dict[Slot, Term]] = {}
+    flaws: dict[Slot, tuple[Term, Term]] = {}
+    waiting = list(reached)
+    while waiting:
+        if (slot := waiting.pop()) not in steps:
+            body = loop.bodies([Item(True, only(slot))])[0].value
+            steps[slot], null_inside = _by_slot(elements(body))
+            flaws[slot] = or_(null_inside, body.null), body.invalid
+            waiting += steps[slot]
+    for _ in steps:
+        world.deadline.remaining()
+        reached = {
+            slot: or_(
+                reached.get(slot, False), *(and_(g, steps[s].get(slot, False)) for s, g in reached.items())
+            )
+            for slot in sorted(steps)
+        }
+    items = [Item(guard, only(slot), world.population.weights[slot]) for slot, guard in reached.items()]
+    if loop.scope.use:
+        items.append(Item(or_(null, *(and_(g, flaws[s][0]) for s, g in reached.items())), Ref({}, null=True)))
+    return spoiled(many(kind, items), invalid=any_of(and_(g, flaws[s][1]) for s, g in reached.items()))
+
+
+ITERATORS: dict[str, Callable[[Loop], Value]] = {
+    "forAll": _quantifier,
+    "exists": _quantifier,
+    "one": _one,
+    "select": _filter,
+    "reject": _filter,
+    "any": _any,
+    "collect": _collect,
+    "collectNested": _collect,
+    "isUnique": _is_unique,
+    "sortedBy": _sorted,
+    "closure": _closure,
+}
+
+
+def iteration(encoder: Encodes, node: tree.Iteration, scope: Scope) -> Value:
+    source = encoder.value(node.source, scope)
+    if not isinstance(source, Many):
+        return scope.failing(NULL, True)
+    encoder.note(id(node), scope, non_empty(source.items))
+    if len(node.variables) > 1 or node.name == "isUnique":
+        encoder.note((id(node), "several"), scope, not_(at_most_one(item.guard for item in source.items)))
+    return scope.failing(ITERATORS[node.name](Loop(encoder, node, scope, source)), source.undefined)
+
+
+def accumulation(encoder: Encodes, node: tree.Iterate, scope: Scope) -> Value:
+    source = encoder.value(node.source, scope)
+    if not isinstance(source, Many):
+        return scope.failing(NULL, True)
+    encoder.note(id(node), scope, non_empty(source.items))
+    additive = scope.world.scale is not Scale.SINGLE and any(_arithmetic_on(node))
+    items = source.items if any(_arithmetic_on(node)) else in_order(source)
+    result = encoder.value(node.initial, scope)
+    invalid = result.invalid
+    for chosen in product(items, repeat=len(node.variables)):
+        inner = scope.bind(node.accumulator.name, result)
+        weight: Term = 1
+        for declared, item in zip(node.variables, chosen, strict=True):
+            inner = inner.bind(declared.name, item.value, item.guard)
+            weight = terms.multiply(weight, item.weight)
+        step = encoder.value(node.body, inner)
+        if additive and isinstance(step, Scalar) and isinstance(result, Scalar):
+            grown = terms.add(result.term, terms.multiply(weight, terms.subtract(step.term, result.term)))
+            step = spoiled(number(grown), null=step.null, invalid=step.invalid)
+        guard = all_of(item.guard for item in chosen)
+        invalid = or_(invalid, and_(guard, step.invalid))
+        result = choose([(guard, step)], result)
+    if isinstance(result, Many) and result.kind.unique and scope.world.scale is not Scale.SINGLE:
+        result = spoiled(_with_weights(scope, result), null=result.null)
+    return scope.failing(spoiled(result, invalid=invalid), source.undefined)
+
+
+def _arithmetic_on(node: tree.Iterate) -> Iterator[bool]:
+    """For each sum or product in the body, whether the accumulator is one of its operands."""
+    for part in tree.walk(node.body):
+        if isinstance(part, tree.Call) and part.family == "Number" and part.name in ("+", "-", "*"):
+            yield any(
+                isinstance(o, tree.Variable) and o.name == node.accumulator.name for o in tree.children(part)
+            )
+
+
+def _with_weights(scope: Scope, gathered: Many) -> Many:
+    """Objects that were added one at a time, each standing again for all the objects of its slot."""
+    weights = scope.world.population.weights
+    slots = (fixed_slot(item.value) for item in gathered.items)
+    items = (i._replace(weight=weights[s]) if s else i for i, s in zip(gathered.items, slots, strict=True))
+    return many(gathered.kind, items)

@@ -1,0 +1,87 @@
+"""Everyday values for attributes, guessed from their names, so that an example is easy to read."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+
+from pathocl_emf.model import types
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.state import EnumValue, Record, Stored
+from pathocl_emf.model.types import Type
+
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_PEOPLE = frozenset(
+    ["person", "people", "customer", "employee", "passenger", "patient", "doctor", "nurse", "student", "teacher", "member", "client", "player", "user", "author", "manager", "owner", "driver", "staff", "pilot", "guest", "worker"]
+)
+_GIVEN_NAMES = ("Alice", "Bob", "Carol", "David", "Eva", "Farid", "Grace", "Hugo")
+_FAMILY_NAMES = ("Smith", "Garcia", "Chen", "Novak", "Okafor", "Meyer", "Rossi", "Khan")
+_TEXTS = {
+    "first given": _GIVEN_NAMES,
+    "last family surname": _FAMILY_NAMES,
+    "email mail": tuple(f"{name.lower()}@example.org" for name in _GIVEN_NAMES),
+    "city town location place": ("Lisbon", "Oslo", "Kyoto", "Quito", "Accra", "Perth"),
+    "country": ("Portugal", "Norway", "Japan", "Ecuador", "Ghana", "Australia"),
+    "address street": ("1 High Street", "2 Park Lane", "3 Mill Road", "4 Hill View"),
+    "color colour": ("red", "blue", "green", "white", "black"),
+    "phone telephone": ("555-0101", "555-0102", "555-0103", "555-0104"),
+}
+# The first value, and the step from one object to the next.
+_NUMBERS = {
+    "age": (30, 5),
+    "year": (2020, 1),
+    "salary income wage": (3000, 500),
+    "budget": (50000, 10000),
+    "price cost amount balance fee value points credit limit": (100, 50),
+    "id identifier code ssn key": (101, 1),
+    "capacity max maximum seats": (50, 10),
+    "hours duration": (8, 2),
+    "end due until thru arrival expiry finish": (20, 1),
+    "start begin from departure date time": (10, 1),
+}
+_DAY = 86_400_000
+_FIRST_DAY = 19_722 * _DAY
+
+
+def natural_value(model: ClassModel, class_name: str, name: str, type_: Type, ordinal: int) -> Stored:
+    """A value for the attribute or parameter `name`. Numbers and strings differ from one ordinal to the next."""
+    words = {word.lower() for word in _WORDS.findall(name)}
+    match type_:
+        case types.BOOLEAN:
+            return False
+        case types.INTEGER | types.UNLIMITED_NATURAL:
+            return _number(words, ordinal)
+        case types.REAL:
+            return Fraction(_number(words, ordinal))
+        case types.DATE:
+            return _FIRST_DAY + _number(words, ordinal) * _DAY
+        case types.STRING | types.DataType() | types.ANY:
+            return natural_text(class_name, name, ordinal)
+        case types.EnumType(enum) if literals := model.enums[enum].literals:
+            return EnumValue(enum, literals[ordinal % len(literals)])
+        case types.TupleType(parts):
+            return Record(
+                {part: natural_value(model, class_name, part, held, ordinal) for part, held in parts}
+            )
+    return None
+
+
+def _number(words: set[str], ordinal: int) -> int:
+    first, step = next((pair for keys, pair in _NUMBERS.items() if words & set(keys.split())), (1, 1))
+    return first + step * ordinal if ordinal < 10 else first + 9 * step + ordinal
+
+
+def natural_text(class_name: str, name: str, ordinal: int) -> str:
+    words = {word.lower() for word in _WORDS.findall(name)}
+    simple = class_name.rpartition("::")[2]
+    choices: tuple[str, ...] = next(
+        (texts for keys, texts in _TEXTS.items() if words & set(keys.split())), ()
+    )
+    if not choices and "name" in words and _PEOPLE & {word.lower() for word in _WORDS.findall(simple)}:
+        choices = _GIVEN_NAMES
+    if choices:
+        round_, index = divmod(ordinal, len(choices))
+        return f"{choices[index]} {round_ + 1}" if round_ else choices[index]
+    if words & {"id", "identifier", "code", "key", "number", "nr"}:
+        return f"{simple}-{ordinal + 101}"
+    return f"{simple if words & {'name', 'title', 'label'} else name} {ordinal + 1}"

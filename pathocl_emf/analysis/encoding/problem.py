@@ -1,0 +1,159 @@
+"""A question about constraints, as one formula."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+from pathocl_emf.analysis.encoding.expressions import Encoder
+from pathocl_emf.analysis.encoding.operations import Scope
+from pathocl_emf.analysis.encoding.terms import (
+    Sort,
+    Term,
+    all_of,
+    and_,
+    any_of,
+    at_most_one,
+    eq,
+    implies,
+    not_,
+    variable,
+)
+from pathocl_emf.analysis.encoding.usage import tested_for_null
+from pathocl_emf.analysis.encoding.values import (
+    NULL,
+    Record,
+    Ref,
+    Value,
+    is_false,
+    is_true,
+    non_empty,
+    only,
+    spoiled,
+)
+from pathocl_emf.analysis.encoding.world import World
+from pathocl_emf.model.elements import ONE, OPTIONAL, Operation
+from pathocl_emf.ocl.tree import Constraint, Dialect
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Is there an instance where all of `holding` hold and, unless it is empty, not all of `failing`?
+
+    The constraints are invariants, or conditions of one operation.
+    """
+
+    holding: tuple[Constraint, ...] = ()
+    failing: tuple[Constraint, ...] = ()
+    # Whether the two groups may change places: then the question is whether they ever disagree.
+    either_way: bool = False
+    # Classes that must have an object.
+    populated: tuple[str, ...] = ()
+    # A condition that need not hold, but whose operation is called on an object of its context class.
+    calling: Constraint | None = None
+
+    @property
+    def constraints(self) -> tuple[Constraint, ...]:
+        return *self.holding, *self.failing
+
+    @property
+    def conditions(self) -> list[Constraint]:
+        return [c for c in (self.calling, *self.constraints) if c and c.kind in ("pre", "post")]
+
+    def is_answered(self, holding: bool, failing: bool) -> bool:
+        """Whether an instance is what is asked for, given whether each group holds on it."""
+        return holding != failing if self.either_way else holding and not (self.failing and failing)
+
+
+class Call(NamedTuple):
+    """An unknown call of an operation."""
+
+    operation: Operation
+    receiver: Ref
+    arguments: list[Value]
+    result: Value
+
+
+def operation_of(condition: Constraint) -> Operation:
+    assert isinstance(condition.member, Operation)
+    return condition.member
+
+
+class Problem:
+    """A world, and the condition under which it answers a question."""
+
+    def __init__(self, world: World, question: Question) -> None:
+        self.world = world
+        self._encoder = Encoder(world)
+        self.call = self._unknown_call(question.conditions) if question.conditions else None
+        if self.call and question.calling:
+            slots = world.layout.of(question.calling.context)
+            world.facts.append(any_of(self.call.receiver.choices[slot] for slot in slots))
+        # Ways for a constraint to be plainly false, which shows more than its being undefined.
+        self._refuted: list[Term] = []
+        holding = all_of([self._holds(constraint) for constraint in question.holding])
+        failing = all_of([self._holds(constraint) for constraint in question.failing])
+        if question.either_way:
+            self.goal = not_(eq(holding, failing))
+        else:
+            self.goal = and_(holding, not_(failing) if question.failing else True)
+        world.facts += (non_empty(world.instances(name, False)) for name in question.populated)
+
+    @property
+    def plainly_false(self) -> Term:
+        return any_of(self._refuted)
+
+    @property
+    def exercising(self) -> list[Term]:
+        """What makes an instance more than a vacuous one: filled collections, premises that hold."""
+        return [any_of(ways) for ways in self._encoder.exercised.values()]
+
+    def _unknown_call(self, conditions: Sequence[Constraint]) -> Call:
+        world = self.world
+        population = world.population
+        slots = sorted({slot for condition in conditions for slot in world.layout.of(condition.context)})
+        receiver = Ref({slot: variable(Sort.BOOL) for slot in slots})
+        world.facts += (any_of(receiver.choices.values()), at_most_one(receiver.choices.values()))
+        for slot, chosen in receiver.choices.items():
+            lasting = and_(population.exists(slot, True), population.exists(slot, False))
+            world.facts.append(implies(chosen, and_(lasting, eq(population.weights[slot], 1))))
+        operation = operation_of(conditions[0])
+        tested = [
+            (operation_of(condition).parameters, tested_for_null(condition)) for condition in conditions
+        ]
+        arguments = []
+        for position, parameter in enumerate(operation.parameters):
+            nullable = any(parameters[position].name in names for parameters, names in tested)
+            arguments.append(world.unknown(parameter.type, OPTIONAL if nullable else ONE, world.two_states))
+        has_result = any(condition.kind == "post" for condition in conditions)
+        nullable = any("result" in names for _, names in tested)
+        result = world.result_of(operation, False, True, nullable=nullable) if has_result else NULL
+        return Call(operation, receiver, arguments, result)
+
+    def _holds(self, constraint: Constraint) -> Term:
+        world = self.world
+        before = constraint.kind == "pre" and world.two_states
+        variables: dict[str, Value] = {}
+        slots = world.layout.of(constraint.context)
+        guards = {slot: world.population.exists(slot, False) for slot in slots}
+        if self.call and constraint.kind != "inv":
+            guards = {slot: self.call.receiver.choices[slot] for slot in slots}
+            variables["result"] = self.call.result
+            names = (parameter.name for parameter in operation_of(constraint).parameters)
+            variables.update(zip(names, self.call.arguments, strict=True))
+        cases: list[tuple[Term, Value]] = []
+        for chosen in product(slots, repeat=len(constraint.variables)):
+            scope = Scope(world, constraint.dialect is Dialect.USE, before, variables)
+            for name, slot in zip(constraint.variables, chosen, strict=True):
+                scope = scope.bind(name, only(slot), guards[slot])
+            value = self._encoder.value(constraint.body, scope)
+            if isinstance(value, Record):
+                # Eclipse lets a constraint give its message and its status as a tuple.
+                value = spoiled(value.parts["status"], null=value.null, invalid=value.invalid)
+            cases.append((scope.reach, value))
+        self._refuted += (and_(guard, is_false(value)) for guard, value in cases)
+        if constraint.existential:
+            return any_of(and_(guard, is_true(value)) for guard, value in cases)
+        return all_of(implies(guard, is_true(value)) for guard, value in cases)

@@ -1,0 +1,295 @@
+"""What some constraints read of a model, directly or through definitions. The rest cannot affect them."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.elements import Operation, Property
+from pathocl_emf.model.types import (
+    INTEGER,
+    REAL,
+    STRING,
+    ClassType,
+    CollectionType,
+    MetaType,
+    TupleType,
+    Type,
+    element_type,
+)
+from pathocl_emf.ocl import tree
+from pathocl_emf.ocl.tree import Call, Constraint, Expression, Literal
+
+_COMPARISONS = frozenset({"=", "<>", "<", "<=", ">", ">="})
+_COUNTING = frozenset({"size", "count", "sum", "indexOf", "at", "subSequence", "subOrderedSet", "insertAt"})
+_POSITIONAL = (_COUNTING - {"size", "count", "sum"}) | {"first", "last"}
+_SPELLING = frozenset(
+    {"+", "concat", "substring", "at", "characters", "indexOf", "startsWith", "endsWith", "compareTo"}
+    | (_COMPARISONS - {"=", "<>"})
+)
+_NULL_TESTS = frozenset({"oclIsUndefined", "isDefined", "oclAsSet"})
+
+
+class Definitions:
+    """The bodies of operations and derived properties, found as a call on an object finds them."""
+
+    def __init__(self, model: ClassModel, constraints: Iterable[Constraint]) -> None:
+        self._model = model
+        self.constraints = tuple(c for c in constraints if c.kind in ("body", "derive", "def"))
+        self._by_member: dict[tuple[str, int | None], dict[str, Constraint]] = {}
+        for constraint in self.constraints:
+            if constraint.member is not None:
+                self._by_member.setdefault(member_key(constraint.member), {})[constraint.context] = constraint
+
+    def find(self, class_name: str, member: Operation | Property) -> Constraint | None:
+        """The definition that applies to the objects of a class."""
+        known = self._by_member.get(member_key(member), {})
+        return next((known[name] for name in self._model.ancestors(class_name) if name in known), None)
+
+    def variants(self, class_name: str, member: Operation | Property) -> list[Constraint]:
+        """Every definition that applies to a class or to one of its subclasses."""
+        if member_key(member) not in self._by_member:
+            return []
+        found = (self.find(name, member) for name in self._model.descendants(class_name))
+        return list({id(one): one for one in found if one is not None}.values())
+
+
+def member_key(member: Operation | Property) -> tuple[str, int | None]:
+    return member.name, len(member.parameters) if isinstance(member, Operation) else None
+
+
+def threshold(node: Expression) -> tuple[Call, int] | None:
+    """For `xs->size() >= 3` and its kin: the count, and the fewest elements beyond which nothing changes."""
+    if not (isinstance(node, Call) and node.name in _COMPARISONS):
+        return None
+    for count, limit, rising in (
+        (node.source, node.arguments[0], ("<", ">=")),
+        (node.arguments[0], node.source, (">", "<=")),
+    ):
+        counted = isinstance(count, Call) and count.family == "Collection" and count.name in ("size", "count")
+        if counted and isinstance(count, Call) and isinstance(limit, Literal) and type(limit.value) is int:
+            return count, limit.value + (node.name not in rising)
+    return None
+
+
+class Usage:
+    """The classes, associations and kinds of operation that an encoding must provide for."""
+
+    def __init__(
+        self,
+        model: ClassModel,
+        constraints: Sequence[Constraint],
+        definitions: Definitions,
+        classes: Iterable[str],
+    ) -> None:
+        self.model = model
+        self.definitions = definitions
+        # Classes whose objects can be reached; and those that are only told apart, with or without subclasses.
+        self.reached = set(classes)
+        self.kinds: set[str] = set()
+        self.exact_types: set[str] = set()
+        self.associations: set[str] = set()
+        # The associations that are read with `@pre`, and whether a call may create or destroy objects.
+        self.earlier: set[str] = set()
+        self.turnover = False
+        self.needs_order = False
+        self.needs_spelling = False
+        self.strings: set[str] = set()
+        self.numbers: set[float] = set()
+        # Whether a value depends on how many objects there are, beyond none, one or several.
+        self.counts = False
+        # The `id` of each count that only tells none, one and several apart.
+        self.settled: set[int] = set()
+        self._growth = 0.0
+        # Attributes whose values are compared between objects.
+        self.compared: set[str] = set()
+        # The names of the variables and properties that are tested for null.
+        self.nullable: set[str] = set()
+        # For each class, an estimate of the objects that it takes to exercise one constraint fully.
+        self.demand: Counter[str] = Counter()
+        self._seen: set[tuple[int, bool]] = set()
+        for constraint in constraints:
+            self._reach(ClassType(constraint.context))
+            self._read(constraint, earlier=False)
+        if self.turnover:
+            self.earlier |= self.associations
+
+    @property
+    def magnitude(self) -> float:
+        """The largest number that the constraints name or can work out from those they name."""
+        return max(self.numbers, default=0) + self._growth
+
+    def _read(self, constraint: Constraint, *, earlier: bool) -> None:
+        if (id(constraint), earlier) in self._seen:
+            return
+        self._seen.add((id(constraint), earlier))
+        self.kinds.add(constraint.context)
+        if isinstance(constraint.member, Operation):
+            for parameter in constraint.member.parameters:
+                self._reach(parameter.type)
+            self._reach(constraint.member.result)
+        for node in tree.walk(constraint.body):
+            self._visit(node, earlier or constraint.kind == "pre")
+        self.demand |= _demand(constraint)
+        self.nullable |= tested_for_null(constraint)
+
+    def _visit(self, node: Expression, earlier: bool) -> None:
+        match node:
+            case Literal(value=str(text)):
+                self.strings.add(text)
+            case Literal(value=int(number) | float(number)) if not isinstance(number, bool):
+                self.numbers.add(abs(number))
+            case tree.Navigation():
+                self._use(node.source.type, node.property, earlier or node.at_pre)
+            case tree.OperationCall():
+                self._use(node.source.type, node.operation, earlier or node.at_pre)
+            case tree.AllInstances():
+                self._reach(node.referred)
+                self.turnover |= node.at_pre
+            case tree.TypeOperation(referred=ClassType(name)):
+                (self.exact_types if node.name in ("oclIsTypeOf", "selectByType") else self.kinds).add(name)
+            case tree.Iteration():
+                self.needs_order |= node.name == "any"
+                self.needs_spelling |= node.name == "sortedBy" and node.body.type == STRING
+                if node.name == "isUnique":
+                    self._compare(node.body)
+            case tree.Iterate():
+                self.needs_order |= node.type not in (INTEGER, REAL)
+                self.counts = True
+            case Call():
+                self._visit_call(node, earlier)
+
+    def _visit_call(self, node: Call, earlier: bool) -> None:
+        if (found := threshold(node)) and found[1] <= 2:
+            self.settled.add(id(found[0]))
+        if node.family == "Collection":
+            self.counts |= node.name in _COUNTING and id(node) not in self.settled
+            self.needs_order |= node.name in _POSITIONAL
+            if node.name in ("asSet", "count"):
+                self._compare(node.source)
+        elif node.family == "String":
+            self.needs_spelling |= node.name in _SPELLING
+        elif node.family == "Number" and node.name in ("+", "-"):
+            constants = (part.value for part in tree.children(node) if isinstance(part, Literal))
+            self._growth += sum(abs(number) for number in constants if isinstance(number, int | float))
+        elif node.family == "Number" and node.name in ("*", "/", "div", "pow"):
+            self._growth = math.inf
+        elif node.name in ("=", "<>"):
+            self.needs_order |= isinstance(node.source.type, CollectionType) and node.source.type.kind.ordered
+            if not any(isinstance(part, Literal) for part in tree.children(node)):
+                self._compare(node)
+        elif node.name == "oclIsNew":
+            self.turnover = True
+        elif node.name == "oclType":
+            self.exact_types.update(self._overlapping(node.source.type))
+        elif node.name in ("oclContainer", "oclContents", "eAllContents"):
+            self._use_containment(node, earlier)
+
+    def _compare(self, node: Expression) -> None:
+        self.compared.update(
+            part.property.name for part in tree.walk(node) if isinstance(part, tree.Navigation)
+        )
+
+    def _overlapping(self, type_: Type) -> set[str]:
+        known = isinstance(type_, ClassType) and not self.model.classes[type_.name].linked
+        return set(self.model.descendants(str(type_)) if known else self.model.classes)
+
+    def _use_containment(self, node: Call, earlier: bool) -> None:
+        sources = (
+            self._overlapping(node.source.type) if node.name != "eAllContents" else set(self.model.classes)
+        )
+        for association in self.model.associations.values():
+            near = association.ends[node.name == "oclContainer"]
+            if association.kind == "composition" and sources & set(self.model.descendants(near.class_name)):
+                self._use_association(association.name, earlier)
+
+    def _use(self, source: Type, member: Operation | Property, earlier: bool) -> None:
+        owner = source.name if isinstance(source, ClassType) else member.owner
+        if isinstance(source, MetaType):
+            self.kinds.add(owner)
+        variants = self.definitions.variants(owner, member)
+        for definition in variants:
+            self._read(definition, earlier=earlier)
+        if self._may_recurse(variants, member):
+            self.counts = True
+        if isinstance(member, Operation):
+            self._reach(member.result)
+        elif self.definitions.find(owner, member) is None:
+            self._use_stored(owner, member, earlier)
+            if back := self.model.opposite(member):
+                for definition in self.definitions.variants(back.owner, back):
+                    self._read(definition, earlier=earlier)
+
+    def _may_recurse(self, variants: Sequence[Constraint], member: Operation | Property) -> bool:
+        """Whether a number may be built up along a chain of objects, by one definition calling another."""
+        result = member.result if isinstance(member, Operation) else member.type
+        return result in (INTEGER, REAL) and any(
+            isinstance(node, tree.OperationCall)
+            or (
+                isinstance(node, tree.Navigation)
+                and self.definitions.variants(node.property.owner, node.property)
+            )
+            for definition in variants
+            for node in tree.walk(definition.body)
+        )
+
+    def _use_stored(self, owner: str, member: Property, earlier: bool) -> None:
+        for name in self.model.descendants(owner):
+            own = self.model.properties(name, hidden=True).get(member.name, member)
+            self.kinds.add(own.owner)
+            self._reach(own.type)
+            self.counts |= own.multiplicity.lower > 1
+            if own.association is not None:
+                self._use_association(own.association, earlier)
+
+    def _use_association(self, name: str, earlier: bool) -> None:
+        self.associations.add(name)
+        if earlier:
+            self.earlier.add(name)
+
+    def _reach(self, type_: Type | None) -> None:
+        element = element_type(type_) if type_ else None
+        if isinstance(element, ClassType):
+            self.reached.add(element.name)
+        elif isinstance(element, TupleType):
+            for _, part in element.parts:
+                self._reach(part)
+
+
+def _demand(constraint: Constraint) -> Counter[str]:
+    found = Counter({constraint.context: len(constraint.variables)})
+    paths: set[tuple[str, ...]] = set()
+    for node in tree.walk(constraint.body):
+        if isinstance(node, tree.Iteration):
+            found[str(element_type(node.source.type))] += len(node.variables)
+        elif isinstance(node, tree.Navigation) and isinstance(node.type, ClassType):
+            path = tuple(_step(part) for part in tree.walk(node))
+            found[node.type.name] += path not in paths
+            paths.add(path)
+        elif (counted := threshold(node)) and counted[1] < 10:
+            found[str(element_type(counted[0].source.type))] += max(counted[1] - 1, 0)
+    return found
+
+
+def _step(node: Expression) -> str:
+    return node.property.name if isinstance(node, tree.Navigation) else getattr(node, "name", "")
+
+
+def tested_for_null(constraint: Constraint) -> set[str]:
+    """The variables and properties of which a constraint asks whether they are defined."""
+    tested: list[Expression] = []
+    for node in tree.walk(constraint.body):
+        if isinstance(node, Call):
+            operands = tree.children(node)
+            if node.name in _NULL_TESTS or any(isinstance(o, Literal) and o.value is None for o in operands):
+                tested += (operand for operand in operands if not isinstance(operand, Literal))
+    found = {_step(node) for node in tested}
+    worked_out = (
+        n for n in tested if not isinstance(n, tree.Navigation) and not isinstance(n.type, ClassType)
+    )
+    parameters = constraint.member.parameters if isinstance(constraint.member, Operation) else ()
+    if any(_step(node) not in {"result", *(p.name for p in parameters)} for node in worked_out):
+        found.update(_step(node) for node in tree.walk(constraint.body))
+    return found
