@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from pathocl_emf.errors import InputError
-from pathocl_emf.source import read_source
+from pathocl_emf.source import Source, read_source
 
 # Not strict, so that a tab typed inside a string is taken as a tab.
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read_jsonl(path: str | Path) -> Iterator[tuple[int, dict[str, Any]]]:
+def read_jsonl(file: str | Path | Source) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object with the number of its line. Blank lines are passed over."""
+    source = file if isinstance(file, Source) else read_source(file)
+    path = source.path
     # Only "\n" ends a line: U+2028 and the like may stand inside a string.
-    for number, line in enumerate(read_source(path).text.split("\n"), 1):
+    for number, line in enumerate(source.text.split("\n"), 1):
         # Files that were joined end to end have byte order marks in the middle.
         if not (content := line.replace("\ufeff", " ", 1) if line[:1] == "\ufeff" else line).strip():
             continue
