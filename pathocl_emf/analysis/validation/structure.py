@@ -1,0 +1,129 @@
+"""What a class model itself demands of a state: multiplicities, and one whole for each part."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from typing import NamedTuple
+
+from pathocl_emf.model.elements import Association, Multiplicity, Property
+from pathocl_emf.model.state import Object, State, is_plain
+from pathocl_emf.ocl.evaluation import Collection, Evaluator, Invalid, Value, show
+from pathocl_emf.ocl.evaluation.values import from_stored
+
+
+class Breach(NamedTuple):
+    """An object that breaks a rule of the model. `rule` is the same for all that break the same one."""
+
+    rule: str
+    subject: Object
+    message: str
+
+
+def breaches(state: State, evaluator: Evaluator | None = None) -> list[Breach]:
+    """Every breach in a state. Derived properties are checked only with an evaluator that can compute them."""
+    by_class: dict[str, list[Object]] = {}
+    for found in state.objects.values():
+        by_class.setdefault(found.class_name, []).append(found)
+    result: list[Breach] = []
+    for name, objects in by_class.items():
+        for member in state.model.properties(name, hidden=True).values():
+            result.extend(_of_property(state, member, objects, evaluator))
+    for association in state.model.associations.values():
+        if not is_plain(association):
+            result.extend(_of_rich_association(state, association))
+    return [*result, *_of_containment(state)]
+
+
+def _allows(bounds: Multiplicity, count: int) -> bool:
+    return bounds.lower <= count and (bounds.upper is None or count <= bounds.upper)
+
+
+def _of_property(
+    state: State, member: Property, objects: Sequence[Object], evaluator: Evaluator | None
+) -> Iterator[Breach]:
+    bounds = member.multiplicity
+    association = state.model.associations.get(member.association or "")
+    if bounds == (0, None) or member.qualifiers or (association is None and bounds == (0, 1)):
+        return
+    # The way to an association class has as many objects as the way to the far end, which is checked.
+    if (
+        association is not None and association.has_class and member.target == association.name
+    ) or member.hidden:
+        return
+    if evaluator is not None and evaluator.computes(member):
+        counts = [_count(value) for value in evaluator.property_values(member, objects)]
+    elif member.derived:
+        return
+    else:
+        counts = [len(owner.held(member.name)) for owner in objects]
+    wrong = {count for count in set(counts) if not _allows(bounds, count)}
+    for owner, count in zip(objects, counts, strict=True) if wrong else ():
+        if count in wrong:
+            noun = "value" if member.target is None else "object"
+            message = (
+                f"{member.name} holds {count} {noun}{'s' * (count != 1)}, but its multiplicity is {bounds}"
+            )
+            yield Breach(f"multiplicity of {member.owner}.{member.name}", owner, message)
+
+
+def _count(value: Value) -> int:
+    return (
+        len(value.items)
+        if isinstance(value, Collection)
+        else int(value is not None and not isinstance(value, Invalid))
+    )
+
+
+def _of_rich_association(state: State, association: Association) -> Iterator[Breach]:
+    """The bounds of an n-ary or qualified end hold for each combination of the other ends and qualifiers."""
+    links = [link for link in state.rich_links if link.association == association.name]
+    for position, end in enumerate(association.ends):
+        if (len(association.ends) == 2 and not end.qualifiers) or end.multiplicity == (0, None):
+            continue
+        counts = Counter(
+            (
+                link.ends[:position] + link.ends[position + 1 :],
+                tuple(
+                    from_stored(value, None)
+                    for value in (link.qualifiers[position] if link.qualifiers else ())
+                ),
+            )
+            for link in links
+        )
+        if end.multiplicity.lower and not end.qualifiers:
+            others = [state.instances(other.class_name) for other in association.ends if other is not end]
+            # Combinations are legion, so only the first of those without a link are named.
+            unlinked = (found for found in product(*others) if (found, ()) not in counts)
+            counts.update({(found, ()): 0 for found in islice(unlinked, 1000)})
+        for (objects, qualifiers), count in counts.items():
+            if not _allows(end.multiplicity, count):
+                selector = ", ".join(map(show, (*objects, *qualifiers)))
+                message = (
+                    f"{end.role} holds {count} for ({selector}), but its multiplicity is {end.multiplicity}"
+                )
+                yield Breach(f"multiplicity of {association.name}.{end.role}", objects[0], message)
+
+
+def _of_containment(state: State) -> Iterator[Breach]:
+    wholes: dict[Object, Object] = {}
+    containments: dict[str, list[str]] = {}
+    for whole in state.objects.values():
+        if (names := containments.get(whole.class_name)) is None:
+            members = state.model.properties(whole.class_name).values()
+            names = containments[whole.class_name] = [
+                m.name for m in members if m.containment and not m.derived
+            ]
+        for name in names:
+            for part in whole.linked(name):
+                if wholes.setdefault(part, whole) is not whole:
+                    yield Breach(
+                        "containment", part, f"is a part of both {wholes[part].name} and {whole.name}"
+                    )
+    reached_from: dict[Object, Object] = {}
+    for start in wholes:
+        part = start
+        while part in wholes and part not in reached_from:
+            reached_from[part] = start
+            part = wholes[part]
+            if reached_from.get(part) is start:
+                yield Breach("containment", part, "is a part of itself")

@@ -1,0 +1,171 @@
+"""Evaluates expressions and constraints on a state."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from pathocl_emf.model import types
+from pathocl_emf.model.elements import Operation, Property
+from pathocl_emf.model.state import Invocation, Object, State
+from pathocl_emf.ocl.evaluation.compiler import Compiler
+from pathocl_emf.ocl.evaluation.frames import MAX_STEPS, Budget
+from pathocl_emf.ocl.evaluation.members import Routine
+from pathocl_emf.ocl.evaluation.navigation import carried
+from pathocl_emf.ocl.evaluation.registry import Rules
+from pathocl_emf.ocl.evaluation.values import EvaluationError, Invalid, TupleValue, Value, from_stored
+from pathocl_emf.ocl.limits import deep_recursion
+from pathocl_emf.ocl.tree import AllInstances, Constraint, Dialect, Expression, Iteration, Variable
+
+
+class Violation(NamedTuple):
+    """The values of a constraint's variables for which it is not true, and what it is instead."""
+
+    bindings: dict[str, Value]
+    value: Value
+
+    @property
+    def subject(self) -> Object:
+        """The context object, or the first of them."""
+        found = next(iter(self.bindings.values()))
+        assert isinstance(found, Object)
+        return found
+
+
+class Evaluator:
+    """Evaluates on one state, which must not change while the evaluator is in use.
+
+    `definitions` give derived properties, `def`s and operations their values; other clauses among them are
+    passed over. With `exact`, integers are unbounded and reals are fractions in both dialects. `before` is
+    the state that `@pre` reads. `max_steps` bounds the elements that iterators visit in one call.
+    Every method raises `EvaluationError` where there is no value to be had.
+    """
+
+    def __init__(
+        self,
+        state: State,
+        dialect: Dialect,
+        definitions: Sequence[Constraint] = (),
+        *,
+        exact: bool = False,
+        before: State | None = None,
+        max_steps: int = MAX_STEPS,
+    ) -> None:
+        self.state = state
+        self.dialect = dialect
+        self._definitions = definitions
+        self._compiler = Compiler(
+            state, Rules(dialect == Dialect.USE, exact), definitions, Budget(max_steps), before
+        )
+        self._routines: dict[tuple[int, tuple[str, ...]], tuple[Expression, Routine]] = {}
+
+    def value(self, expression: Expression, variables: Mapping[str, Value] | None = None) -> Value:
+        """The value of an expression. `invalid` comes back as an `Invalid`, which names its cause."""
+        given = variables or {}
+        with self._guarded():
+            names = tuple(sorted(self._compiler.free(expression)))
+            if (id(expression), names) not in self._routines:
+                routine = self._compiler.routine(expression, names, fallible=True)
+                self._routines[id(expression), names] = expression, routine
+            return _attempt(self._routines[id(expression), names][1], *[given[name] for name in names])
+
+    def computes(self, member: Property) -> bool:
+        """Whether a property's values are worked out rather than read as they are stored."""
+        return self._compiler.members.computes(member)
+
+    def property_values(self, member: Property, owners: Sequence[Object]) -> list[Value]:
+        """The value of a property, derived or stored, for each of some objects."""
+        with self._guarded():
+            read = self._compiler.members.reader(member)
+            return [_attempt(read, owner) for owner in owners]
+
+    def holds(self, constraint: Constraint, invocation: Invocation | None = None) -> bool:
+        """Whether an invariant is true of the state, or a pre- or postcondition of an invocation.
+
+        Null and invalid are not true.
+        """
+        if invocation is not None:
+            evaluator, bindings = self.at(constraint, invocation)
+            return is_true(evaluator.value(constraint.body, bindings))
+        if constraint.existential:
+            return self.value(quantified(constraint, constraint.variables, "exists")) is True
+        return not self.violations(constraint, limit=1)
+
+    def at(self, constraint: Constraint, invocation: Invocation) -> tuple[Evaluator, dict[str, Value]]:
+        """The evaluator and the variables with which a condition is judged on an invocation."""
+        state = invocation.after if constraint.kind == "post" else invocation.before
+        exact = self._compiler.rules.exact
+        evaluator = Evaluator(
+            state,
+            self.dialect,
+            self._definitions,
+            exact=exact,
+            before=invocation.before,
+            max_steps=self._compiler.budget.limit,
+        )
+        declared = invocation.operation
+        named = constraint.member if isinstance(constraint.member, Operation) else declared
+        bindings: dict[str, Value] = {constraint.variables[0]: invocation.receiver}
+        for own, given in zip(named.parameters, declared.parameters, strict=True):
+            bindings[own.name] = from_stored(invocation.arguments.get(given.name), given.type)
+        if constraint.kind == "post":
+            bindings.setdefault("result", from_stored(invocation.result, declared.result))
+        return evaluator, {name: carried(value, state) for name, value in bindings.items()}
+
+    def violations(self, constraint: Constraint, limit: int | None = None) -> list[Violation]:
+        """One violation for each object of the context class that breaks an invariant, up to `limit`."""
+        if constraint.existential and self.holds(constraint):
+            return []
+        first, *others = constraint.variables
+        found: list[Violation] = []
+        with self._guarded():
+            objects = self.state.instances(constraint.context)
+            body = quantified(constraint, others, "forAll") if others else constraint.body
+            check = self._compiler.routine(body, [first])
+            for subject in objects:
+                try:
+                    value = check(subject)
+                except Invalid as invalid:
+                    value = invalid.with_traceback(None)
+                if value is not True and not is_true(value):
+                    found.append(Violation({first: subject}, value))
+                    if len(found) == limit:
+                        break
+        return found
+
+    def violators(self, constraint: Constraint) -> list[Object]:
+        """The objects that break an invariant."""
+        return [violation.subject for violation in self.violations(constraint)]
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        self._compiler.budget.steps = 0
+        try:
+            with deep_recursion():
+                yield
+        except RecursionError:
+            raise EvaluationError(
+                "the evaluation nests too deeply; a definition may have no base case"
+            ) from None
+
+
+def quantified(constraint: Constraint, names: Sequence[str], quantifier: str = "forAll") -> Expression:
+    """A constraint's body, with some of its variables ranging over the context class."""
+    context = types.ClassType(constraint.context)
+    source = AllInstances(types.CollectionType(types.CollectionKind.SET, context), context)
+    variables = tuple(Variable(context, name) for name in names)
+    return Iteration(types.BOOLEAN, quantifier, source, variables, constraint.body)
+
+
+def is_true(value: Value) -> bool:
+    """Whether a constraint with this value holds. Eclipse also takes a tuple with a `status`."""
+    return (value.parts.get("status") if isinstance(value, TupleValue) else value) is True
+
+
+def _attempt(routine: Routine, *values: Any) -> Value:
+    try:
+        value: Value = routine(*values)
+    except Invalid as invalid:
+        return invalid.with_traceback(None)
+    return value

@@ -1,0 +1,277 @@
+"""Code for iterators. A loop takes the frame and the collection to run over."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
+from typing import Any, NamedTuple
+
+from pathocl_emf.model.types import CollectionType
+from pathocl_emf.ocl.evaluation.calls import failure
+from pathocl_emf.ocl.evaluation.collections import leaves, map_side
+from pathocl_emf.ocl.evaluation.frames import Budget, Code, Compiling, Frame, Scope
+from pathocl_emf.ocl.evaluation.joins import Narrowing, narrowing, unfiltered
+from pathocl_emf.ocl.evaluation.printing import in_order, rank
+from pathocl_emf.ocl.evaluation.values import (
+    BAG,
+    ORDERED_SET,
+    SEQUENCE,
+    SET,
+    Collection,
+    Invalid,
+    MapValue,
+    check_size,
+    key,
+    keys,
+)
+from pathocl_emf.ocl.tree import Iterate, Iteration
+
+Loop = Callable[[Frame, Collection], Any]
+
+
+class _Setting(NamedTuple):
+    node: Iteration
+    body: Code
+    slots: list[int]
+    use: bool
+    budget: Budget
+
+
+def iteration_code(compiler: Compiling, node: Iteration, scope: Scope) -> Code:
+    inner, slots = scope, []
+    for variable in node.variables:
+        inner, slot = inner.declare(variable.name)
+        slots.append(slot)
+    setting = _Setting(node, compiler.code(node.body, inner), slots, compiler.rules.use, compiler.budget)
+    narrowings = [narrowing(compiler, node, position, inner) for position in range(len(slots))]
+    if len(slots) == 1 and narrowings[0] is not None and isinstance(node.source.type, CollectionType):
+        base = unfiltered(node.source)
+        narrowed = _narrowed(compiler.code(base, scope), narrowings[0])
+        scope = replace(scope, replaced={**scope.replaced, id(base): narrowed})
+        narrowings = [None]
+    loop = (
+        _quantifier(setting, narrowings) if node.name in ("forAll", "exists") else _LOOPS[node.name](setting)
+    )
+    source = compiler.code(node.source, scope)
+    on_null = failure(f"'{node.name}' is applied to null", setting.use)
+    if not isinstance(node.source.type, CollectionType):
+        return lambda frame: on_null() if (c := source(frame)) is None else _over_map(loop, node, frame, c)
+    return lambda frame: on_null() if (c := source(frame)) is None else loop(frame, c)
+
+
+def _narrowed(source: Code, narrow: Narrowing) -> Code:
+    return lambda frame: None if (c := source(frame)) is None else narrow(frame, c)
+
+
+def _over_map(loop: Loop, node: Iteration, frame: Frame, source: Collection | MapValue) -> Any:
+    if isinstance(source, Collection):
+        return loop(frame, source)
+    result = loop(frame, map_side(source, 0, SET))
+    if node.name in ("select", "reject"):
+        return MapValue({at: source.entries[at] for at in keys(result.items)})
+    return result
+
+
+def _quantifier(setting: _Setting, narrowings: list[Narrowing | None]) -> Loop:
+    """`forAll` or `exists`, as one nested loop for each variable."""
+    body = setting.body
+    loop: Loop | None = None
+    for slot, narrow in zip(reversed(setting.slots), reversed(narrowings), strict=True):
+        loop = _quantify(setting, slot, narrow, loop, body)
+    assert loop is not None
+    return loop
+
+
+def _quantify(setting: _Setting, slot: int, narrow: Narrowing | None, inner: Loop | None, body: Code) -> Loop:
+    idle = setting.node.name == "forAll"
+    spend = setting.budget.spend
+    # USE takes a null body as false. In OCL 2.4 it is decided by a later element, or else stays null.
+    use = setting.use
+
+    def loop(frame: Frame, source: Collection) -> Any:
+        items = source.items if narrow is None else narrow(frame, source).items
+        result: bool | None = idle
+        error = None
+        for frame[slot] in items:
+            try:
+                value = body(frame) if inner is None else inner(frame, source)
+            except Invalid as invalid:
+                error = invalid
+                continue
+            if value is not idle:
+                if value is not None or (use and idle):
+                    return not idle
+                if not use:
+                    result = None
+        if error is not None:
+            raise error
+        spend(len(items))
+        return result
+
+    return loop
+
+
+def _bodies(setting: _Setting) -> Loop:
+    """A loop that lists the body's value for each element."""
+    body, slot, spend = setting.body, setting.slots[0], setting.budget.spend
+
+    def loop(frame: Frame, source: Collection) -> list[Any]:
+        spend(len(source.items))
+        return [body(frame) for frame[slot] in source.items]
+
+    return loop
+
+
+def _filter(setting: _Setting) -> Loop:
+    bodies, name, use = _bodies(setting), setting.node.name, setting.use
+    dropped = name == "reject"
+
+    def loop(frame: Frame, source: Collection) -> Collection:
+        verdicts = bodies(frame, source)
+        if not use and None in verdicts:
+            raise Invalid(f"the body of '{name}' is null")
+        pairs = zip(source.items, verdicts, strict=True)
+        return Collection(source.kind, [item for item, verdict in pairs if (verdict is True) is not dropped])
+
+    return loop
+
+
+def _one(setting: _Setting) -> Loop:
+    matching = _filter(setting)
+    *outer, slot = setting.slots
+    if not outer:
+        return lambda frame, source: len(matching(frame, source).items) == 1
+    matching = _filter(setting._replace(slots=[slot]))
+    return lambda frame, source: (
+        sum(len(matching(frame, source).items) for _ in _bindings(frame, outer, source)) == 1
+    )
+
+
+def _bindings(frame: Frame, slots: list[int], source: Collection) -> Iterator[None]:
+    """Put each combination of elements into the slots in turn."""
+    for combination in product(in_order(source), repeat=len(slots)):
+        for slot, item in zip(slots, combination, strict=True):
+            frame[slot] = item
+        yield
+
+
+def _any(setting: _Setting) -> Loop:
+    matching = _filter(setting)
+    on_none = failure("'any' finds no element", setting.use)
+    return lambda frame, source: in_order(c)[0] if (c := matching(frame, source)).items else on_none()
+
+
+def _collect(setting: _Setting) -> Loop:
+    bodies, node = _bodies(setting), setting.node
+    flat = node.name == "collectNested" or not isinstance(node.body.type, CollectionType)
+
+    def loop(frame: Frame, source: Collection) -> Collection:
+        values = bodies(frame, source)
+        ordered = source.kind is SEQUENCE or source.kind is ORDERED_SET
+        if not flat:
+            check_size(sum(len(value.items) for value in values if value is not None))
+            if setting.use:
+                values = [
+                    item
+                    for value in values
+                    for item in ((None,) if value is None else in_order(value) if ordered else value.items)
+                ]
+            else:
+                values = list(leaves(values))
+        return Collection(SEQUENCE if ordered else BAG, values)
+
+    return loop
+
+
+def _is_unique(setting: _Setting) -> Loop:
+    bodies = _bodies(setting)
+    return lambda frame, source: len(set(keys(bodies(frame, source)))) == len(source.items)
+
+
+def _sorted_by(setting: _Setting) -> Loop:
+    bodies = _bodies(setting)
+
+    def loop(frame: Frame, source: Collection) -> Collection:
+        items = in_order(source)
+        values = bodies(frame, Collection(SEQUENCE, items))
+        if not setting.use and None in values:
+            raise Invalid("a key of 'sortedBy' is null")
+        order = sorted(range(len(items)), key=lambda position: rank(values[position]))
+        return Collection(
+            ORDERED_SET if source.kind.unique else SEQUENCE, [items[position] for position in order]
+        )
+
+    return loop
+
+
+def _closure(setting: _Setting) -> Loop:
+    """The sources and all that is reached from them, depth first. Only USE keeps a null that it meets."""
+    body, slot, use = setting.body, setting.slots[0], setting.use
+
+    def loop(frame: Frame, source: Collection) -> Collection:
+        found = {key(item): item for item in source.items} if use else {}
+        visited = set()
+        stack = list(reversed(source.items))
+        while stack:
+            item = frame[slot] = stack.pop()
+            if key(item) in visited or (item is None and not use):
+                continue
+            visited.add(key(item))
+            found.setdefault(key(item), item)
+            check_size(len(found), "a closure")
+            reached = body(frame)
+            stack.extend(reversed(reached.items) if type(reached) is Collection else (reached,))
+        setting.budget.spend(len(found))
+        return Collection(ORDERED_SET if source.kind.ordered else SET, list(found.values()))
+
+    return loop
+
+
+_LOOPS: dict[str, Callable[[_Setting], Loop]] = {
+    "select": _filter,
+    "reject": _filter,
+    "one": _one,
+    "any": _any,
+    "collect": _collect,
+    "collectNested": _collect,
+    "isUnique": _is_unique,
+    "sortedBy": _sorted_by,
+    "closure": _closure,
+}
+
+
+def iterate_code(compiler: Compiling, node: Iterate, scope: Scope) -> Code:
+    source, initial = compiler.code(node.source, scope), held(compiler.code(node.initial, scope))
+    scope, total = scope.declare(node.accumulator.name, fallible=True)
+    slots = []
+    for variable in node.variables:
+        scope, slot = scope.declare(variable.name)
+        slots.append(slot)
+    body = held(compiler.code(node.body, scope))
+    on_null = failure("'iterate' is applied to null", compiler.rules.use)
+
+    def code(frame: Frame) -> Any:
+        if (elements := source(frame)) is None:
+            return on_null()
+        if isinstance(elements, MapValue):
+            elements = map_side(elements, 0, SET)
+        compiler.budget.spend(len(elements.items) ** len(slots))
+        frame[total] = initial(frame)
+        for _ in _bindings(frame, slots, elements):
+            frame[total] = body(frame)
+        if type(frame[total]) is Invalid:
+            raise frame[total]
+        return frame[total]
+
+    return code
+
+
+def held(code: Code) -> Code:
+    """Code that returns `invalid` instead of raising it, for a variable that may never be read."""
+
+    def hold(frame: Frame) -> Any:
+        try:
+            return code(frame)
+        except Invalid as invalid:
+            return invalid.with_traceback(None)
+
+    return hold

@@ -1,0 +1,259 @@
+"""What an object's properties and operations yield in a state: stored, derived, redefined or computed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from pathocl_emf.model.elements import Operation, Property
+from pathocl_emf.model.state import Link, Object, State, Stored
+from pathocl_emf.model.types import REAL, BasicType, ClassType, CollectionType, EnumType, element_type
+from pathocl_emf.ocl.evaluation.registry import Rules
+from pathocl_emf.ocl.evaluation.values import (
+    BAG,
+    Collection,
+    EvaluationError,
+    Invalid,
+    collection,
+    from_stored,
+    key,
+)
+from pathocl_emf.ocl.tree import Constraint
+
+MAX_DEPTH = 3000
+
+Reader: TypeAlias = Callable[[Object], Any]
+Routine: TypeAlias = Callable[..., Any]
+_NOTHING: tuple[()] = ()
+
+
+class Members:
+    """Reads the members of one state's objects. Whatever is computed is computed once."""
+
+    def __init__(
+        self,
+        state: State,
+        rules: Rules,
+        definitions: Sequence[Constraint],
+        compile_definition: Callable[[Constraint], Routine],
+    ) -> None:
+        self.state = state
+        self.model = state.model
+        self._rules = rules
+        self._compile = compile_definition
+        self._definitions: dict[str, list[Constraint]] = {}
+        # A later definition of a member, such as a suite's, replaces an earlier one.
+        for definition in reversed(definitions):
+            if definition.member is not None and definition.kind in ("derive", "def", "body"):
+                self._definitions.setdefault(definition.member.name, []).append(definition)
+        self._routines: dict[int, Routine] = {}
+        self._callees: dict[tuple[str, int], Constraint | None] = {}
+        self._results: dict[Hashable, Any] = {}
+        self._depth = 0
+        self._containers: dict[Object, Object] | None = None
+        self._rich: dict[tuple[str, Object], list[Link]] | None = None
+
+    def reader(self, member: Property) -> Reader:
+        """A function from an object to its value of a property."""
+        if not self.computes(member):
+            return self._stored(member)
+        readers: dict[str, Reader] = {}
+
+        def read(owner: Object) -> Any:
+            if (found := readers.get(owner.class_name)) is None:
+                found = readers[owner.class_name] = self._reader_in(owner.class_name, member)
+            return found(owner)
+
+        return read
+
+    def is_plain(self, member: Property) -> bool:
+        """Whether a property's value is just what `Object.values` holds, unless that is a list."""
+        return not (
+            member.many
+            or self.computes(member)
+            or not isinstance(member.type, BasicType | ClassType | EnumType)
+            or (self._rules.exact and member.type == REAL)
+        )
+
+    def call(self, receiver: Object, operation: Operation, arguments: Sequence[Any]) -> Any:
+        """The result of the operation's most specific body, or else the state's answer."""
+        place = receiver.class_name, id(operation)
+        if place not in self._callees:
+            self._callees[place] = self._definition(receiver.class_name, operation)
+        if (body := self._callees[place]) is not None:
+            return self._run(body, receiver, arguments)
+        asked = tuple(tuple(a.items) if isinstance(a, Collection) else a for a in arguments)
+        if (receiver, operation.name, asked) not in self.state.answers:
+            raise EvaluationError(f"{operation.owner}::{operation.signature} has no OCL body to evaluate")
+        answer = self.state.answers[receiver, operation.name, asked]
+        return from_stored(self._exactly(answer), operation.result)
+
+    def container(self, part: Object) -> Object | None:
+        if self._containers is None:
+            self._containers = {
+                child: whole for whole in self.state.objects.values() for child in self.contents(whole)
+            }
+        return self._containers.get(part)
+
+    def contents(self, whole: Object) -> list[Object]:
+        members = self.model.properties(whole.class_name)
+        held = [name for name in whole.values if name in members and members[name].containment]
+        return [part for name in held for part in whole.linked(name)]
+
+    def qualified(self, owner: Object, member: Property, qualifiers: Sequence[Any]) -> list[Object]:
+        """The objects that a qualified end holds under some values, or under any if none are given."""
+        association = self.model.associations[member.association or ""]
+        if self._rich is None:
+            self._rich = {}
+            for link in self.state.rich_links:
+                for end in dict.fromkeys(link.ends):
+                    self._rich.setdefault((link.association, end), []).append(link)
+        found = []
+        for link in self._rich.get((association.name, owner), ()):
+            for far, end in enumerate(association.ends):
+                target = link.carrier if member.target == association.name else link.ends[far]
+                if link.ends[1 - far] is not owner or (target is link.ends[far] and end.role != member.name):
+                    continue
+                held = link.qualifiers[far] if link.qualifiers else ()
+                if target and (not qualifiers or [from_stored(q, None) for q in held] == list(qualifiers)):
+                    found.append(target)
+        return found
+
+    def computes(self, member: Property) -> bool:
+        """Whether some object's value of a property is more than what the state holds under its name."""
+        if self._is_defined(member):
+            return True
+        if member.association is None:
+            return False
+        opposite = self.model.opposite(member)
+        return (
+            member.union
+            or (opposite is not None and self._is_defined(opposite))
+            or self._repeats(member)
+            or any(self._related(name, member, "redefines") for name in self.model.descendants(member.owner))
+        )
+
+    def _is_defined(self, member: Property) -> bool:
+        return member.name in self._definitions and any(
+            self._definition(name, member) for name in self.model.descendants(member.owner)
+        )
+
+    def _repeats(self, member: Property) -> bool:
+        """Whether a qualified end is a bag or a sequence, which holds an object once for each link."""
+        association = self.model.associations.get(member.association or "")
+        return (
+            association is not None
+            and len(association.ends) == 2
+            and any(end.qualifiers for end in association.ends)
+            and isinstance(member.type, CollectionType)
+            and not member.type.kind.unique
+        )
+
+    def _related(self, class_name: str, member: Property, relation: str) -> list[Property]:
+        members = self.model.properties(class_name).values()
+        return [m for m in members if member.name in getattr(m, relation) and m.name != member.name]
+
+    def _definition(self, class_name: str, member: Property | Operation) -> Constraint | None:
+        candidates = [d for d in self._definitions.get(member.name, ()) if _fits(d.member, member)]
+        for ancestor in self.model.ancestors(class_name):
+            for definition in candidates:
+                if definition.context == ancestor:
+                    return definition
+        return None
+
+    def _reader_in(self, class_name: str, member: Property) -> Reader:
+        if (definition := self._definition(class_name, member)) is not None:
+            return lambda owner: self._shaped(self._run(definition, owner, ()), member)
+        others = self._related(class_name, member, "redefines")
+        if member.union:
+            others += self._related(class_name, member, "subsets")
+        if others:
+            readers = [self._stored(member), *map(self.reader, others)]
+            return lambda owner: self._gathered(
+                list(dict.fromkeys(item for read in readers for item in _items(read(owner)))), member
+            )
+        if self._repeats(member):
+            return lambda owner: self._gathered(self.qualified(owner, member, ()), member)
+        opposite = self.model.opposite(member)
+        if opposite is not None and self._definition(opposite.owner, opposite) is not None:
+            return self._inverse(member, opposite)
+        return self._stored(member)
+
+    def _inverse(self, member: Property, opposite: Property) -> Reader:
+        read = self.reader(opposite)
+        sources: dict[Object, list[Object]] = {}
+        for source in self.state.instances(opposite.owner):
+            for target in _items(read(source)):
+                sources.setdefault(target, []).append(source)
+        return lambda owner: self._gathered(sources.get(owner, []), member)
+
+    def _shaped(self, value: Any, member: Property) -> Any:
+        """A derived value as the property's own kind of collection, to which Eclipse converts it."""
+        if not isinstance(member.type, CollectionType) or (self._rules.use and member.association is None):
+            return value
+        if isinstance(value, Collection) and value.kind is member.type.kind:
+            return value
+        return self._gathered(_items(value), member)
+
+    def _gathered(self, items: Sequence[Any], member: Property) -> Any:
+        if isinstance(member.type, CollectionType):
+            return collection(BAG if member.type.kind == "Collection" else member.type.kind, items)
+        if len(items) > 1 and not self._rules.use:
+            raise Invalid(f"{member.name} holds {len(items)} values, where one is allowed")
+        return items[0] if len(items) == 1 else None
+
+    def _stored(self, member: Property) -> Reader:
+        name, type_ = member.name, member.type
+        if isinstance(type_, CollectionType) and member.association is not None:
+            kind = type_.kind
+            return lambda owner: Collection(kind, owner.values.get(name) or _NOTHING)  # type: ignore[arg-type]
+        # Only in USE's own models is an unset collection null rather than empty.
+        empty = member.many and not (self._rules.use and self.model.format == "use")
+        real = element_type(type_) == REAL
+
+        def read(owner: Object) -> Any:
+            stored = owner.values.get(name)
+            if stored is None and empty:
+                stored = []
+            elif member.association is not None and isinstance(stored, list):
+                return self._gathered(stored, member)
+            return from_stored(self._exactly(stored) if real else stored, type_)
+
+        return read
+
+    def _exactly(self, stored: Stored) -> Stored:
+        if not self._rules.exact:
+            return stored
+        if isinstance(stored, list):
+            return [self._exactly(item) for item in stored]
+        return Fraction(repr(stored)) if isinstance(stored, float) else stored
+
+    def _run(self, definition: Constraint, receiver: Object, arguments: Sequence[Any]) -> Any:
+        call = id(definition), receiver, *[(key(argument), type(argument)) for argument in arguments]
+        if call in self._results:
+            return self._results[call]
+        if (routine := self._routines.get(id(definition))) is None:
+            routine = self._routines[id(definition)] = self._compile(definition)
+        if self._depth >= MAX_DEPTH:
+            name = definition.member.name if definition.member else ""
+            raise EvaluationError(
+                f"{definition.context}::{name} recurses more than {MAX_DEPTH:,} calls deep on {receiver.name};"
+                " its definition may have no base case, or the objects may form a cycle"
+            )
+        self._depth += 1
+        try:
+            result = self._results[call] = routine(receiver, *arguments)
+        finally:
+            self._depth -= 1
+        return result
+
+
+def _items(value: Any) -> Sequence[Any]:
+    return value.items if isinstance(value, Collection) else () if value is None else (value,)
+
+
+def _fits(defined: Property | Operation | None, used: Property | Operation) -> bool:
+    if isinstance(defined, Operation) and isinstance(used, Operation):
+        return [p.type for p in defined.parameters] == [p.type for p in used.parameters]
+    return isinstance(defined, Property) and isinstance(used, Property)

@@ -1,0 +1,91 @@
+"""Values as USE prints them, and the order in which it lists the elements of sets and bags."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from pathocl_emf.model.state import EnumValue, Object
+from pathocl_emf.ocl.evaluation.values import (
+    UNLIMITED,
+    Collection,
+    Invalid,
+    MapValue,
+    TupleValue,
+    TypeValue,
+    Value,
+)
+
+
+def show(value: Value, limit: int | None = None) -> str:
+    """A value as USE prints it, without its type. `limit` is the most elements to list of a collection."""
+    match value:
+        case None:
+            return "null"
+        case bool():
+            return "true" if value else "false"
+        case int():
+            # `str` refuses very long integers.
+            return str(Decimal(value))
+        case float() | Fraction():
+            return "*" if value is UNLIMITED else show_real(value)
+        case str():
+            return f"'{value}'"
+        case Object():
+            return value.name
+        case EnumValue():
+            return f"{value.enum}::{value.literal}"
+        case Collection():
+            shown = [show(item, limit) for item in in_order(value)[:limit]]
+            if more := len(value.items) - len(shown):
+                shown.append(f"… {more:,} more")
+            return f"{value.kind}{{{','.join(shown)}}}"
+        case TupleValue():
+            parts = ",".join(f"{name}={show(part, limit)}" for name, part in value.parts.items())
+            return f"{value.data_type or 'Tuple'}{{{parts}}}"
+        case MapValue():
+            entries = sorted(value.entries.values(), key=lambda entry: rank(entry[0]))
+            return f"Map{{{','.join(f'{show(k, limit)} <- {show(v, limit)}' for k, v in entries)}}}"
+        case TypeValue():
+            return str(value.type)
+        case Invalid():
+            return "invalid"
+
+
+def show_real(value: float | Fraction) -> str:
+    """A real as Java prints a double: with an exponent below 0.001 and from ten million up."""
+    try:
+        number = float(value)
+    except OverflowError:
+        number = math.inf if value > 0 else -math.inf
+    if not math.isfinite(number):
+        return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
+    if number == 0 or 1e-3 <= abs(number) < 1e7:
+        return repr(number)
+    exact = Decimal(repr(number))
+    digits = "".join(map(str, exact.as_tuple().digits)).rstrip("0")
+    return f"{'-' * (number < 0)}{digits[0]}.{digits[1:] or '0'}E{exact.adjusted()}"
+
+
+def in_order(collection: Collection) -> Sequence[Any]:
+    """The elements in their own order, or else sorted, so that an order left open is always the same one."""
+    return collection.items if collection.kind.ordered else sorted(collection.items, key=rank)
+
+
+def rank(value: Any) -> tuple[Any, ...]:
+    """A sort key for values of any types. Null is first; unlike types go as their printed forms would."""
+    match value:
+        case None:
+            return (0,)
+        case str():
+            return 1, value.encode("utf-16-be", "surrogatepass")
+        case Object():
+            return 3, value.name
+        case int() | float() | Fraction() if not isinstance(value, bool):
+            return 2, value
+        case Collection():
+            return 4, value.kind, len(value.items), [rank(item) for item in in_order(value)]
+        case TupleValue():
+            return 5, [rank(value.parts[name]) for name in sorted(value.parts)]
+    return 3, show(value)
