@@ -116,7 +116,9 @@ class _OnnxEncoder:
         order = sorted(range(len(tokens)), key=lambda row: -len(tokens[row]))
         start = 0
         while start < len(order):
-            rows = order[start : start + _BATCH_TOKENS // len(tokens[order[start]])]
+            longest = len(tokens[order[start]])
+            rows = order[start : start + _BATCH_TOKENS // longest]
+            rows = [row for row in rows if len(tokens[row]) > 0.7 * longest]
             vectors[rows] = self._encode([tokens[row] for row in rows])
             start += len(rows)
         return vectors

@@ -64,6 +64,9 @@ _PLURAL_ENDINGS = (
     (re.compile(r"ies$"), "y"),
     (re.compile(r"(?<![sui])s$"), ""),
 )
+_DERIVED_ENDING = re.compile(
+    r"(?<=\w{3})(ing|ied|ed|er|e|y)$|(?<=\w{4})(ation|ion|ment|ance|ence|ant|ent|able|ity|ship|ate?|al|or|ee|ly)$"
+)
 # Over an identifier's shape (A upper case, a other letter, 0 digit): `URLs`, `XML` in `XMLFile`, `File`, `2`.
 _WORD_SHAPE = re.compile(r"A{2,}s(?![as])|A+(?![as])|A?[as]+|0+")
 
@@ -107,6 +110,19 @@ def singular(word: str) -> str:
             if ending.search(word):
                 return ending.sub(replacement, word)
     return word
+
+
+@lru_cache(maxsize=65536)
+def stem(word: str) -> str:
+    """A key that the derived forms of a lower-case word share.
+
+    >>> {stem(word) for word in ("supervises", "supervisor", "supervised", "supervision")}
+    {'supervis'}
+    """
+    word = singular(word)
+    for _ in range(2):
+        word = _DERIVED_ENDING.sub("", word)
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
 def abbreviates(short: str, word: str) -> bool:

@@ -1,0 +1,174 @@
+"""What speaks for a link between a term of the sentence and an element of the model."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz, process
+
+from pathocl_emf.retrieval.encoder import Vectors, load_encoder
+from pathocl_emf.retrieval.focus.index import Index, Indices, Kind
+from pathocl_emf.retrieval.focus.terms import Sentence, Term
+from pathocl_emf.retrieval.words import abbreviates, stem
+
+_LINKS_PER_TERM = 100
+# Terms this many tokens apart can be words of one phrase.
+_PHRASE_SPAN = 3
+
+
+class Evidence(NamedTuple):
+    """The links worth weighing, a row each, and the traits of each class for this sentence."""
+
+    terms: Indices
+    elements: Indices
+    link_traits: NDArray[np.float32]
+    class_traits: NDArray[np.float32]
+
+
+def gather_evidence(index: Index, sentence: Sentence) -> Evidence:
+    """Compare a sentence, which has at least one term, with every name of the model."""
+    match = _Match(index, sentence)
+    promise = match.promise()
+    kept = min(_LINKS_PER_TERM, promise.shape[1])
+    elements = np.argpartition(-promise, kept - 1, axis=1)[:, :kept].ravel()
+    terms = np.repeat(np.arange(len(promise)), kept)
+    return Evidence(terms, elements, match.link_traits(terms, elements), match.class_traits())
+
+
+class _Match:
+    """Likeness in spelling and in meaning. Matrices have a row for each term."""
+
+    def __init__(self, index: Index, sentence: Sentence) -> None:
+        self.index = index
+        self.sentence = sentence
+        terms = sentence.terms
+        positions = np.array([term.position for term in terms])
+        self.near = abs(positions[:, None] - positions) <= _PHRASE_SPAN
+        pairs = [row for row in range(len(terms) - 1) if self.near[row, row + 1]]
+        phrases = [f"{terms[row].word} {terms[row + 1].word}" for row in pairs]
+        vectors = _embed(index, [*(term.word for term in terms), *phrases, sentence.text])
+        self.term_vectors, self.whole = vectors[: len(terms)], vectors[-1]
+
+        self.spelling = _spelling(index, sentence)
+        self.meaning = np.maximum(self.term_vectors @ index.word_vectors.T, 0.9 * self.spelling)
+        with_names = vectors @ index.name_vectors.T
+        self.name, self.topic = with_names[: len(terms)], with_names[-1]
+        self.phrase = self.name.copy()
+        for row, cosines in zip(pairs, with_names[len(terms) : -1], strict=True):
+            self.phrase[row : row + 2] = np.maximum(self.phrase[row : row + 2], cosines)
+        # For each name: how much of it the whole sentence says.
+        self.spelt = (self.spelling.max(axis=0)[index.name_words] * index.shares).sum(axis=1)
+        self.meant = (self.meaning.max(axis=0)[index.name_words] * index.shares).sum(axis=1)
+
+        self.described = np.zeros((len(terms), len(index.elements)), np.float32)
+        for row, term in enumerate(terms):
+            if (found := index.described_by.get(stem(term.word))) is not None:
+                self.described[row, found] = 1 - np.log(len(found)) / np.log(1 + len(index.elements))
+
+    def promise(self) -> NDArray[np.float32]:
+        """A rough score of every link, which only decides whether it is looked at."""
+        index = self.index
+        word = self.meaning[:, index.name_words.T].max(axis=1)
+        by_name = word + 0.5 * self.name + 0.5 * self.meant + 0.3 * self.topic
+        by_owner = 0.5 * self.meant[index.owner_name] + 0.3 * self.topic[index.owner_name]
+        promise: NDArray[np.float32] = by_name[:, index.name_of] + by_owner + 0.5 * self.described
+        return promise
+
+    def link_traits(self, terms: Indices, elements: Indices) -> NDArray[np.float32]:
+        index = self.index
+        names = index.name_of[elements]
+        words, shares, rows = index.name_words[names], index.shares[names], terms[:, None]
+        spelling, meaning = self.spelling[rows, words], self.meaning[rows, words]
+        spelt_near = np.array([self.spelling[near].max(axis=0) for near in self.near])[rows, words]
+        meant_near = np.array([self.meaning[near].max(axis=0) for near in self.near])[rows, words]
+        word, name = meaning.max(axis=1), self.name[terms, names]
+        is_class = index.kinds[elements] == Kind.CLASS
+        best_class = self.name[:, index.class_name].max(axis=1)[terms]
+        summary = (self.term_vectors @ index.summary_vectors.T)[terms, index.owner[elements]]
+        profile = (self.term_vectors @ index.profile_vectors.T)[terms, index.owner[elements]]
+        written = set(re.findall(r"\w+", self.sentence.text))
+        quoted = [index.elements[element].name in written for element in elements.tolist()]
+        several = shares[:, 1] > 0
+        columns = [
+            spelling.max(axis=1),
+            spelling[:, -1],
+            (spelt_near * shares).sum(axis=1),
+            (spelt_near.min(axis=1) > 0.7) & (spelling.max(axis=1) > 0.7),
+            (spelt_near.min(axis=1) > 0.7) & (spelling.max(axis=1) > 0.7) & several,
+            self.spelt[names],
+            self.spelling.max(axis=1)[terms],
+            *(2 * (cosine - 0.4) for cosine in (word, meaning[:, -1], name, self.phrase[terms, names])),
+            2 * ((meant_near * shares).sum(axis=1) - 0.4),
+            2 * (self.meant[names] - 0.4),
+            3 * (self.topic[names] - 0.2),
+            3 * (word - self.meaning.max(axis=1)[terms]) + 1,
+            3 * (name - self.name.max(axis=1)[terms]) + 1,
+            3 * (name - best_class) * is_class,
+            # Whether another term is the better match of this name.
+            3 * (name - self.name.max(axis=0)[names]),
+            3 * (profile - 0.3),
+            3 * (summary - name) * is_class,
+            self.described[terms, elements],
+            np.minimum(self.described.sum(axis=0)[elements], 2),
+            several,
+            several & np.array(quoted),
+            index.numeric[elements],
+            index.numeric[elements] & self.sentence.has_number,
+            index.boolean[elements],
+            *(index.kinds[elements] == kind for kind in Kind),
+            *np.array([term.traits for term in self.sentence.terms])[terms].T,
+        ]
+        return np.array(columns, np.float32).T
+
+    def class_traits(self) -> NDArray[np.float32]:
+        index = self.index
+        topics = (
+            self.topic[index.class_name],
+            index.summary_vectors @ self.whole,
+            index.profile_vectors @ self.whole,
+        )
+        columns = [
+            *(5 * (topic - topic.max()) + 1 for topic in topics),
+            self.spelt[index.class_name],
+            self.spelt[index.class_name] > 0.8,
+            self.meant[index.class_name],
+            *index.class_traits.T,
+        ]
+        return np.array(columns, np.float32).T
+
+
+def _embed(index: Index, texts: Sequence[str]) -> Vectors:
+    new = list(dict.fromkeys(text for text in texts if text not in index.words))
+    fresh = dict(zip(new, load_encoder()(new), strict=True))
+    return np.array(
+        [fresh[text] if text in fresh else index.word_vectors[index.words[text]] for text in texts]
+    )
+
+
+def _spelling(index: Index, sentence: Sentence) -> NDArray[np.float32]:
+    """From 1 for the same word down to 0.5 for a possible abbreviation, and 0 for any other."""
+    words = list(index.words)
+    alike = process.cdist([term.word for term in sentence.terms], words, scorer=fuzz.ratio, score_cutoff=84)
+    spelling = np.where(alike > 0, 0.6, 0).astype(np.float32)
+    for row, term in zip(spelling, sentence.terms, strict=True):
+        loose = [column for column, word in enumerate(words) if _loosely_alike(term, word, sentence.initials)]
+        row[loose] = np.maximum(row[loose], 0.5)
+        for form in (term.word, term.lemma):
+            row[index.stems.get(stem(form), [])] = 0.8
+        row[[index.words[form] for form in (term.word, term.lemma) if form in index.words]] = 1
+    return spelling
+
+
+def _loosely_alike(term: Term, word: str, initials: str) -> bool:
+    if term.word[0] == word[:1] and abbreviates(word, term.word):
+        return True
+    if len(word) < 3:
+        return False
+    # Names in one case run their words together, and acronyms keep only the first letters.
+    if len(term.word) > 3 and term.word in word:
+        return word.startswith(term.word) or word.endswith(term.word)
+    return word in initials[max(term.position - len(word) + 1, 0) : term.position + len(word)]

@@ -1,0 +1,176 @@
+"""Everything about a model that does not depend on the sentence, as arrays."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.types import BOOLEAN, DATE, INTEGER, REAL, ClassType, EnumType, Type, element_type
+from pathocl_emf.retrieval.encoder import Vectors, embed_cached
+from pathocl_emf.retrieval.focus.joins import Joins
+from pathocl_emf.retrieval.graph import relevant_classes
+from pathocl_emf.retrieval.words import identifier_words, singular, stem
+
+Indices: TypeAlias = NDArray[np.intp]
+
+# A longer enumeration is a code list, such as all units or countries, with a match for any word.
+_MAX_LITERALS = 40
+_MAX_NAME_WORDS = 6
+_SUMMARY_WORDS = 24
+_FILLERS = frozenset({"a", "an", "the", "of", "is", "has", "get", "by", "for"})
+
+
+class Kind(IntEnum):
+    CLASS = 0
+    ATTRIBUTE = 1
+    REFERENCE = 2
+    OPERATION = 3
+    PARAMETER = 4
+    LITERAL = 5
+
+
+class Element(NamedTuple):
+    """Something in a class that a sentence can name."""
+
+    kind: Kind
+    owner: str
+    name: str
+    type: Type | None = None
+    documentation: str = ""
+
+
+class Index:
+    """The elements of a model, the words of their names, and the slots that each one is found in.
+
+    A slot is a class or a join of two. A reference is in the join to its target, so that it counts only
+    for sub-models with both ends. Every other element is in its class. Subclasses inherit both.
+    """
+
+    def __init__(self, model: ClassModel) -> None:
+        self.classes = relevant_classes(model)
+        self.place = {name: index for index, name in enumerate(self.classes)}
+        self.joins = Joins(model, self.place)
+        owners = dict.fromkeys(above for name in self.classes for above in model.ancestors(name))
+        self.elements = [element for name in owners for element in _elements(model, name)]
+        self.kinds = np.array([element.kind for element in self.elements], np.intp)
+        self.numeric = np.array([element.type in (INTEGER, REAL, DATE) for element in self.elements])
+        self.boolean = np.array([element.type == BOOLEAN for element in self.elements])
+        self._index_names(model)
+        self._index_documentation()
+        self._index_slots(model)
+        self._index_classes(model)
+
+    def _index_names(self, model: ClassModel) -> None:
+        names: dict[tuple[str, ...], int] = {}
+        self.name_of = np.array(
+            [names.setdefault(_name_words(e), len(names)) for e in self.elements], np.intp
+        )
+        uses = Counter(word for name in names for word in dict.fromkeys(name))
+        self.words = {word: index for index, word in enumerate(uses)}
+        self.stems: dict[str, list[int]] = defaultdict(list)
+        for word, index in self.words.items():
+            self.stems[stem(word)].append(index)
+        # A row is filled up with the name's last word, which has no share there.
+        self.name_words = np.empty((len(names), _MAX_NAME_WORDS), np.intp)
+        self.shares = np.zeros(self.name_words.shape, np.float32)
+        for row, name in enumerate(names):
+            self.name_words[row] = self.words[name[-1]]
+            self.name_words[row, : len(name)] = [self.words[word] for word in name]
+            self.shares[row, : len(name)] = [1 / np.log(3 + uses[word]) for word in name]
+        self.shares /= self.shares.sum(axis=1, keepdims=True)
+
+        summaries = [_summary(model.classes[name].documentation) for name in self.classes]
+        phrases = [" ".join(name) for name in names]
+        texts = {text: row for row, text in enumerate(dict.fromkeys([*uses, *phrases, *summaries]))}
+        vectors = embed_cached(list(texts))
+        self.word_vectors = vectors[: len(uses)]
+        self.name_vectors = vectors[[texts[phrase] for phrase in phrases]]
+        own_name = {e.owner: self.name_of[row] for row, e in enumerate(self.elements) if e.kind is Kind.CLASS}
+        self.owner_name = np.array([own_name[element.owner] for element in self.elements], np.intp)
+        self.class_name = np.array([own_name[name] for name in self.classes], np.intp)
+        self.documented = np.array([bool(summary) for summary in summaries])
+        self.summary_vectors: Vectors = np.where(
+            self.documented[:, None],
+            vectors[[texts[summary] for summary in summaries]],
+            self.name_vectors[self.class_name],
+        )
+
+    def _index_documentation(self) -> None:
+        found: dict[str, list[int]] = defaultdict(list)
+        for row, element in enumerate(self.elements):
+            for key in {stem(word) for word in re.findall(r"\w+", _summary(element.documentation).lower())}:
+                found[key].append(row)
+        self.described_by = {key: np.array(rows, np.intp) for key, rows in found.items()}
+
+    def _index_slots(self, model: ClassModel) -> None:
+        heirs = {
+            name: np.array([self.place[c] for c in model.descendants(name) if c in self.place], np.intp)
+            for name in {element.owner for element in self.elements}
+        }
+        # For each element: its slots, its own class's first if that class can be shown.
+        self.slots: list[Indices] = []
+        for element in self.elements:
+            slots = heirs[element.owner]
+            target = element_type(element.type) if element.type else None
+            if element.kind is Kind.REFERENCE and isinstance(target, ClassType) and target.name in self.place:
+                slots = len(self.classes) + self.joins.find(slots, np.array(self.place[target.name]))
+            self.slots.append(slots)
+        self.owner = np.array([self.place.get(element.owner, -1) for element in self.elements], np.intp)
+
+    def _index_classes(self, model: ClassModel) -> None:
+        profiles = self.name_vectors[self.class_name] * 2
+        shown = (self.owner >= 0) & (self.kinds != Kind.CLASS)
+        np.add.at(profiles, self.owner[shown], self.name_vectors[self.name_of[shown]])
+        self.profile_vectors: Vectors = profiles / np.linalg.norm(profiles, axis=1, keepdims=True)
+        own = np.bincount(self.owner[shown], minlength=len(self.classes))
+        traits = [
+            own,
+            [len(model.properties(name)) for name in self.classes],
+            [len(model.descendants(name)) - 1 for name in self.classes],
+            [len(near) for near in self.joins.neighbours],
+        ]
+        counts = np.log1p(np.array(traits, np.float32).T) / 2
+        self.class_traits = counts - counts.mean(axis=0)
+
+
+def _elements(model: ClassModel, name: str) -> Iterator[Element]:
+    declared = model.classes[name]
+    yield Element(Kind.CLASS, name, declared.simple_name, None, declared.documentation)
+    for member in declared.properties:
+        if not member.hidden:
+            kind = Kind.REFERENCE if member.target else Kind.ATTRIBUTE
+            yield Element(kind, name, member.name, member.type, member.documentation)
+    for enum in dict.fromkeys(element_type(member.type) for member in declared.properties):
+        if isinstance(enum, EnumType) and len(literals := model.enums[enum.name].literals) <= _MAX_LITERALS:
+            yield from (Element(Kind.LITERAL, name, literal) for literal in literals)
+    for operation in declared.operations:
+        # EMF turns each invariant of a UML model into such an operation. No rule is about one.
+        if [parameter.name for parameter in operation.parameters] != ["diagnostics", "context"]:
+            yield Element(Kind.OPERATION, name, operation.name, operation.result, operation.documentation)
+            yield from (
+                Element(Kind.PARAMETER, name, p.name, p.type) for p in operation.parameters if p.name[1:]
+            )
+
+
+def _name_words(element: Element) -> tuple[str, ...]:
+    words: Sequence[str] = [singular(word) for word in identifier_words(element.name)]
+    if element.kind is not Kind.CLASS:
+        # Some modelers make a member's name unique by appending that of its class.
+        head, _, tail = element.name.rpartition("_")
+        if head.strip("_") and tail == element.owner.rpartition("::")[2]:
+            words = [singular(word) for word in identifier_words(head)]
+    telling = [word for word in words if word not in _FILLERS]
+    return tuple(telling or words or [element.name])[:_MAX_NAME_WORDS]
+
+
+def _summary(documentation: str) -> str:
+    """The start of the first sentence, without markup."""
+    plain = re.sub(r"<[^<>]*>", " ", documentation[:1000])
+    return " ".join(re.split(r"\.\s", plain, maxsplit=1)[0].split()[:_SUMMARY_WORDS])
