@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from pathocl_emf.cli.main import run
+from tests.endpoint import Endpoint
 
 ROOT = Path(__file__).parent.parent
 
@@ -30,6 +31,16 @@ def no_endpoint(monkeypatch):
     """No test may reach the endpoint that the developer has set up."""
     for name in ("OPENAI_BASE_URL", "OPENAI_API_KEY"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def endpoint(monkeypatch, tmp_path, no_endpoint):
+    """A local server as the endpoint, with an empty cache of replies."""
+    server = Endpoint()
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setattr("pathocl_emf.engines.cache.cache_dir", tmp_path.joinpath)
+    yield server
+    server.stop()
 
 
 @pytest.fixture

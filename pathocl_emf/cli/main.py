@@ -5,9 +5,11 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 import typer
 
+from pathocl_emf.cli.settings import defaults_for, find_settings, read_settings
 from pathocl_emf.errors import PathOCLError
 
 COMMANDS = (
@@ -26,6 +28,7 @@ COMMANDS = (
     "triage",
     "nfr",
     "lsp",
+    "examples",
     "doctor",
 )
 
@@ -53,13 +56,21 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
     app = build_app(arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS)
     try:
-        app(list(arguments), prog_name="pathocl")
+        command = typer.main.get_command(app)
+        command(list(arguments), prog_name="pathocl", default_map=_defaults(command))
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 0
     except (PathOCLError, OSError) as error:
         print(f"pathocl: error: {error}", file=sys.stderr)
         return 2
     return 0
+
+
+def _defaults(command: object) -> dict[str, object] | None:
+    if (path := find_settings(Path.cwd())) is None:
+        return None
+    settings = read_settings(path, COMMANDS)
+    return defaults_for(command, settings, settings, path)
 
 
 def main() -> None:

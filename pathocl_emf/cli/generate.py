@@ -1,0 +1,116 @@
+"""`pathocl generate`."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pathocl_emf.checking.kinds import CheckerKind
+from pathocl_emf.cli.common import (
+    ColumnOption,
+    DialectOption,
+    Format,
+    FormatOption,
+    ModelArgument,
+    SentenceArgument,
+    SpecsOption,
+    UseHomeOption,
+    finish,
+    note,
+    open_model,
+    print_row,
+    progress,
+    warn,
+)
+from pathocl_emf.cli.engine_options import (
+    CacheOption,
+    ConcurrencyOption,
+    EngineOption,
+    LlmOption,
+    MaxTokensOption,
+    RepairOption,
+    RoundsOption,
+    warn_of_unused_llm,
+)
+from pathocl_emf.engines.defaults import Engine
+from pathocl_emf.errors import PathOCLError
+from pathocl_emf.generation.options import CONCURRENCY, Options, open_engine
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.ocl.tree import Dialect
+from pathocl_emf.retrieval.strategy import Strategy
+
+if TYPE_CHECKING:
+    from pathocl_emf.generation.answers import Answer
+
+
+def command(
+    model: ModelArgument,
+    sentence: SentenceArgument = None,
+    specs: SpecsOption = None,
+    column: ColumnOption = None,
+    context: Annotated[
+        str | None,
+        typer.Option(metavar="CLASS", help="The class, or Class::operation, that the rule is about."),
+    ] = None,
+    engine: EngineOption = Engine.AUTO,
+    llm: LlmOption = None,
+    strategy: Annotated[
+        Strategy, typer.Option(help="How the classes of a prompt are chosen.")
+    ] = Strategy.FOCUS,
+    k: Annotated[
+        int | None, typer.Option("-k", min=1, help="Prompts for a sentence. [default: 3 with focus, else 10]")
+    ] = None,
+    repair: RepairOption = None,
+    rounds: RoundsOption = None,
+    max_tokens: MaxTokensOption = None,
+    concurrency: ConcurrencyOption = CONCURRENCY,
+    cache: CacheOption = True,
+    checker: Annotated[
+        CheckerKind, typer.Option(help="What has the last word on validity.")
+    ] = CheckerKind.EMBEDDED,
+    dialect: DialectOption = None,
+    use_home: UseHomeOption = None,
+    examples: Annotated[
+        bool, typer.Option("--examples", help="Show an instance that obeys and one that breaks it.")
+    ] = False,
+    show_candidates: Annotated[
+        bool, typer.Option("--show-candidates", help="Show every candidate's verdict.")
+    ] = False,
+    write: Annotated[bool, typer.Option("--write", help="Put each answer into the model.")] = False,
+    to: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Append each answer to this .ocl or .use file.")
+    ] = None,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Show what writing would change, and write nothing.")
+    ] = False,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Turn English rules into checked OCL."""
+    from pathocl_emf.checking.checkers import default_dialect, open_checker
+    from pathocl_emf.cli.sentences import sentences_from
+    from pathocl_emf.generation.pipeline import Pipeline, Rule
+
+    sentences = sentences_from(sentence, specs, column)
+    loaded = open_model(model)
+    dialect = dialect or default_dialect(loaded)
+    warn_of_unused_llm(engine, llm)
+    chat = open_engine(engine, llm, max_tokens=max_tokens, concurrency=concurrency, cache=cache)
+    embedded = checker is CheckerKind.EMBEDDED
+    answers = []
+    with (
+        nullcontext() if embedded else open_checker(loaded, checker, dialect, use_home=use_home) as judge,
+        progress("generating", len(sentences)) as advance,
+    ):
+        pipeline = Pipeline(loaded, chat, Options.of(strategy, k, repair, rounds), dialect, judge)
+        rules = (Rule(item.text, item.context or context) for item in sentences)
+        for item, answer in zip(sentences, pipeline.answers(rules), strict=True):
+            drawn = _examples(loaded, answer, dialect) if examples else {}
+            _show(answer, item.id, drawn, output, many=specs is not None, candidates=show_candidates)
+            answers.append(answer)
+            advance()
+    if write or to or diff:
+        _write(loaded, answers, to, diff=diff, output=output)
+    if errors := [answer.error for answer in answers if answer.error]:
+        raise PathOCLError(f"{errors[0]}. Replies that arrived are kept, so a rerun asks only for the rest")
+    finish(findings=any(answer.ocl is None for answer in answers))

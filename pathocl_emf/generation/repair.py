@@ -1,0 +1,93 @@
+"""Mends an invalid candidate: safe fixes at once, and for the rest a message back to the language model."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pathocl_emf.generation.prompts import describe_classes
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.ocl.checker import Checked, check_candidate
+from pathocl_emf.ocl.fixes import apply_safe_fixes
+from pathocl_emf.ocl.printer import print_constraint
+from pathocl_emf.ocl.translation import Inexpressible, translate
+from pathocl_emf.ocl.tree import Dialect
+
+MAX_ERRORS_SHOWN = 4
+MAX_CLASSES_ADDED = 4
+_WORD = re.compile(r"\w+")
+
+
+class Mended(NamedTuple):
+    text: str
+    checked: Checked
+    fixes: tuple[str, ...] = ()
+
+
+def mend(model: ClassModel, text: str, dialect: Dialect, classes: Sequence[str]) -> Mended:
+    """`text` with every fix that is the only plausible one. `classes` are those that the prompt showed."""
+    checked = check_candidate(model, text, dialect)
+    if checked.valid:
+        return Mended(text, checked)
+    if not re.search(r"\bcontext\b", text, re.I) and (headed := _with_context(model, text, dialect, classes)):
+        return headed
+    if rewritten := _from_other_dialect(model, text, dialect):
+        return rewritten
+    fixed, fixes = apply_safe_fixes(model, text, dialect)
+    if fixes:
+        checked = check_candidate(model, fixed, dialect)
+    return Mended(fixed, checked, tuple(fix.title for fix in fixes))
+
+
+def _with_context(model: ClassModel, text: str, dialect: Dialect, classes: Sequence[str]) -> Mended | None:
+    """A bare expression as an invariant of the one class in which it is valid."""
+    clause = text if re.match(r"inv\b", text) else f"inv: {text}"
+    fitting = []
+    for name in classes:
+        headed = f"context {name} {clause}"
+        if (checked := check_candidate(model, headed, dialect)).valid:
+            fitting.append(Mended(headed, checked, (f"add the context {name}",)))
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _from_other_dialect(model: ClassModel, text: str, dialect: Dialect) -> Mended | None:
+    other = Dialect.USE if dialect is Dialect.ECLIPSE else Dialect.ECLIPSE
+    foreign = check_candidate(model, text, other)
+    if not foreign.valid:
+        return None
+    try:
+        clauses = [translate(constraint, model, dialect) for constraint in foreign.constraints]
+        rewritten = "\n".join(print_constraint(clause, model, dialect) for clause in clauses)
+    except Inexpressible:
+        return None
+    checked = check_candidate(model, rewritten, dialect)
+    return Mended(rewritten, checked, (f"rewrite from dialect {other}",)) if checked.valid else None
+
+
+def missing_classes(model: ClassModel, failed: Mended, shown: Sequence[str]) -> list[str]:
+    """The classes that a candidate or its suggested fixes reach for, and that the prompt did not show."""
+    diagnostics = failed.checked.diagnostics
+    suggested = " ".join(fix.replacement for diagnostic in diagnostics for fix in diagnostic.fixes)
+    words = dict.fromkeys(_WORD.findall(f"{suggested} {failed.text}"))
+    reached = list(dict.fromkeys([*shown, *(word for word in words if word in model.classes)]))
+    for name in reached:  # The list grows, which follows a navigation step by step.
+        properties = model.properties(name)
+        targets = (properties[word].target for word in words if word in properties)
+        reached += [target for target in dict.fromkeys(targets) if target and target not in reached]
+    for diagnostic in diagnostics:
+        word = failed.text[diagnostic.span.start : diagnostic.span.end]
+        owners = [c.name for c in model.classes.values() if any(p.name == word for p in c.properties)]
+        if len(owners) <= 2:
+            reached += [owner for owner in owners if owner not in reached]
+    return [name for name in reached if name not in shown][:MAX_CLASSES_ADDED]
+
+
+def feedback(model: ClassModel, english: str, failed: Mended, added: Sequence[str], truncated: bool) -> str:
+    """What to tell the language model about its invalid constraint."""
+    errors = dict.fromkeys(d.message for d in failed.checked.diagnostics if d.severity == "error")
+    lines = ["The constraint does not compile:", *(f"- {e}" for e in list(errors)[:MAX_ERRORS_SHOWN])]
+    if truncated:
+        lines.append("- The reply was cut off, so write a shorter one.")
+    if added:
+        lines += ["These classes are in the model too:", describe_classes(model, added, english)]
+    lines.append(f"Write a corrected constraint in an <OCL> tag for: {english}")
+    return "\n".join(lines)

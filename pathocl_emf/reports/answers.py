@@ -1,0 +1,56 @@
+"""A generated answer as text and as a JSON row."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from textwrap import indent
+
+from pathocl_emf.generation.answers import Answer, Candidate
+
+_TOOLS = {"use": "USE", "eclipse": "Eclipse"}
+
+
+def answer_row(answer: Answer) -> dict[str, object]:
+    return asdict(answer) | {"error": answer.error}
+
+
+def answer_text(answer: Answer, *, heading: bool, candidates: bool) -> str:
+    """The constraint with all else as OCL comments, so that the output is a suite as it stands."""
+    lines = [comment(answer.english)] if heading else []
+    if answer.ocl is None:
+        lines.append(comment(f"No answer: {answer.reason}"))
+    else:
+        lines += [answer.ocl, *map(comment, _remarks(answer))]
+    if candidates:
+        lines += [comment(_candidate(rank, candidate)) for rank, candidate in enumerate(answer.candidates, 1)]
+    return "\n".join(lines)
+
+
+def comment(text: str) -> str:
+    return "\n".join(f"-- {line}".rstrip() for line in text.splitlines())
+
+
+def _remarks(answer: Answer) -> Iterator[str]:
+    yield f"Reads: {answer.reading}"
+    for fix in answer.fixes:
+        yield f"Fixed: {fix}"
+    tools = " and ".join(_TOOLS[dialect] for dialect in answer.dialects)
+    only = " only" if len(answer.dialects) == 1 else ""
+    yield f"Valid in {tools}{only} (engine {answer.engine}, checker {answer.checker})"
+    if other := answer.alternative:
+        yield f"The sentence has another reading:\n{indent(other.ocl, '  ')}\n  Reads: {other.reading}"
+        yield indent(other.difference or "Whether the two differ could not be decided.", "  ")
+
+
+def _candidate(rank: int, candidate: Candidate) -> str:
+    if candidate.error:
+        return f"Candidate {rank}: no reply: {candidate.error}"
+    verdict = "valid" if candidate.valid else f"{candidate.category}: {candidate.message}"
+    details = [
+        candidate.ocl,
+        candidate.original and f"at first: {candidate.original}",
+        *(f"fixed: {fix}" for fix in candidate.fixes),
+        candidate.truncated and "the reply was truncated",
+        candidate.dropped and f"dropped: it {candidate.dropped}",
+    ]
+    shown = "\n".join(detail for detail in details if detail)
+    return f"Candidate {rank} ({', '.join(candidate.classes)}): {verdict}\n{indent(shown, '  ')}"

@@ -1,0 +1,1 @@
+"""What `pathocl score` shows: tables, data files, plots and the HTML page."""

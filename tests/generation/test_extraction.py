@@ -1,0 +1,49 @@
+import pytest
+
+from pathocl_emf.generation.extraction import extract_ocl
+
+RULE = "context Flight inv: self.passengers->size() <= 1000"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        RULE,
+        f"<OCL>{RULE}</OCL>",
+        f"<ocl>\r\n{RULE}\r\n</ocl>",
+        f"<OCL>\n{RULE}",
+        f"<OCL>{RULE}<OCL>",
+        f"{RULE}\n</OCL>",
+        f"Here it is, in a <OCL> tag:\n<OCL>{RULE}</OCL>\nIt limits the passengers.",
+        f"I put it between <OCL> and </OCL>:\n<OCL>{RULE}</OCL>",
+        f"<OCL>\n```ocl\n{RULE}\n```\n</OCL>",
+        f"```xml\n<OCL>{RULE}</OCL>\n```",
+        f"```xml\n<OCL>\n{RULE}\n```\nThat is all.",
+        f"Sure!\n```ocl\n{RULE}\n```\nThis limits the passengers.",
+        f"```json\n{{}}\n```\nand\n```\n{RULE}\n```",
+        f"```{RULE}```",
+        f"Use `{RULE}` for that.",
+        f"In the context of a flight, write:\n\n{RULE}\n\nThis constraint limits the passengers.",
+        f"{RULE}\n\n**Explanation:** it counts.",
+        f"<OCL>{RULE.replace('>', '&gt;').replace('<', '&lt;')}</OCL>",
+        f"<OCL><![CDATA[{RULE}]]></OCL>",
+        f"<think>Maybe <OCL>context Flight inv: true</OCL>?</think><OCL>{RULE}</OCL>",
+        f"<OCL>{RULE}</OCL> or <OCL>context Flight inv: true</OCL>",
+    ],
+)
+def test_finds_the_constraint(reply):
+    assert extract_ocl(reply) == RULE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "context Flight\ninv:\n  Flight.allInstances()->notEmpty() and\n\n  Kind::cargo = kind",
+        "context Flight::book(p : Passenger) : Boolean\npre: p.age > 1\npost: result",
+        "context Flight inv: name <> 'a &lt; b' and a < b",
+        "self.passengers->size() <= 1000",
+        "I cannot help with that.",
+    ],
+)
+def test_leaves_the_text_itself_alone(text):
+    assert extract_ocl(text) == extract_ocl(f"<OCL>{text}</OCL>") == text
