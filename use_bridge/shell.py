@@ -24,7 +24,8 @@ _MODEL_SECONDS = 900.0
 
 _COMMENT = r"--[^\r\n]*+|//[^\r\n]*+|/\*.*?\*/"
 # USE runs a file as shell commands unless it begins like a model.
-_MODEL_START = re.compile(rf"(?>\s+|{_COMMENT})*+(?=model\b|import\b|@)", re.DOTALL)
+_ANNOTATION = r'@\s*\w+\s*\((?:[^")]|"(?:[^"\\]|\\.)*+")*+\)'
+_MODEL_START = re.compile(rf"(?>\s+|{_COMMENT}|{_ANNOTATION})*+(?=model\b|import\b)", re.DOTALL)
 # Every declaration holds the keyword `end` or `enum`, and no constraint can.
 _DECLARATION = re.compile(
     rf"{_COMMENT}|'(?:[^'\\]|\\.)*+'|\"(?:[^\"\\]|\\.)*+\"|(?<![\w$])(?P<word>end|enum)\b",
@@ -110,6 +111,13 @@ class UseShell:
                 results += self._compile(prefix.content, texts[len(results) :], timeout)
         return [_verdict(*pair, prefix) for pair in zip(texts, results, strict=True)]
 
+    def compile(self, model: str) -> UseVerdict:
+        """Judge a whole `.use` text, with whatever constraints it has."""
+        text = _without_leading_comments(model)
+        with self._lock:
+            (result,) = self._compile(_encode(text), [""], _MODEL_SECONDS)
+        return _refusal(result, text, 0) or UseVerdict(True, warnings=result.warnings)
+
     def _prefix(self, model: str) -> _Prefix:
         """Compile the model alone, so that its errors are never blamed on a candidate."""
         if self._last_model is not None and self._last_model[0] == model:
@@ -168,7 +176,7 @@ def _encode(text: str) -> bytes:
 
 
 def _without_leading_comments(model: str) -> str:
-    """Blank what precedes the first keyword: `open` does not know every kind of comment."""
+    """Blank what precedes the first keyword: `open` does not know every comment and annotation."""
     text = model.removeprefix("\ufeff")
     start = _MODEL_START.match(text)
     if start is None:
@@ -183,17 +191,23 @@ def _interpret(reply: Reply, timeout: float) -> Compilation:
     return read_compilation(reply.text)
 
 
+def _refusal(result: Compilation, text: str, lines_before: int) -> UseVerdict | None:
+    if (error := result.error) is None:
+        return None
+    line, column = _locate(error, text, lines_before)
+    return UseVerdict(False, error.category, error.message, line, column, result.warnings, error.crash)
+
+
 def _verdict(candidate: str, result: Compilation, prefix: _Prefix) -> UseVerdict:
-    if error := result.error:
-        line, column = _locate(error, candidate, prefix.lines)
-        return UseVerdict(False, error.category, error.message, line, column, result.warnings, error.crash)
+    if refusal := _refusal(result, candidate, prefix.lines):
+        return refusal
     # USE accepts both of these, but neither is a constraint on the given model.
     if any(token["word"] for token in _DECLARATION.finditer(candidate)):
         message = "a constraint must not declare classes, associations or enumerations"
         return UseVerdict(False, Category.PARSING_ERROR, message)
     if result.clauses <= prefix.clauses:
         message = "USE found no invariant, precondition or postcondition in this text"
-        return UseVerdict(False, Category.PARSING_ERROR, message)
+        return UseVerdict(False, Category.OTHER, message)
     return UseVerdict(True, warnings=result.warnings)
 
 

@@ -19,7 +19,7 @@ from pathocl_emf.formats.use.tokens import RESERVED
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Association, Operation, Property
 from pathocl_emf.model.navigation import default_role
-from pathocl_emf.model.types import ClassType, DataType
+from pathocl_emf.model.types import VOID, ClassType, DataType, element_type
 
 # After an attribute, USE reads the first three as the start of its value.
 AVOIDED = RESERVED | {"init", "derive", "derived", "self"}
@@ -44,7 +44,8 @@ class UseNames:
         self.ambiguous: set[str] = set()
         # Association classes that USE cannot have, which become a class with plain associations.
         self.flattened: set[str] = set()
-        self.declared = frozenset(_declared_names(model))
+        self.data_types = _opaque_types(model)
+        self.declared = frozenset((*_declared_names(model), *self.data_types))
         self._words: dict[str, str] = {}
         self._types: dict[str, str] = {}
         self._associations: dict[str, str] = {}
@@ -108,8 +109,7 @@ class UseNames:
 
     def _name_types(self) -> None:
         model = self.model
-        opaque = (found.name for found in model.data_types.values() if isinstance(found, DataType))
-        for key in dict.fromkeys((*model.classes, *model.enums, *opaque)):
+        for key in (*model.classes, *model.enums, *self.data_types):
             self._types[key] = self.invent(key, key) if key in BUILT_IN else self.word(key)
         taken = set(self._types.values())
         for name, association in model.associations.items():
@@ -277,6 +277,18 @@ def _declared_names(model: ClassModel) -> Iterator[str]:
         for operation in found.operations:
             yield operation.name
             yield from (parameter.name for parameter in operation.parameters)
+
+
+def _opaque_types(model: ClassModel) -> list[str]:
+    """The opaque data types that the model declares or uses, Ecore's own among them."""
+    used = set(model.data_types.values())
+    for found in model.classes.values():
+        for member in found.properties:
+            used.update((member.type, *(qualifier.type for qualifier in member.qualifiers)))
+        for operation in found.operations:
+            used.update((operation.result or VOID, *(parameter.type for parameter in operation.parameters)))
+    names = {inner.name for inner in map(element_type, used) if isinstance(inner, DataType)}
+    return sorted(names - model.classes.keys() - model.enums.keys())
 
 
 def _ascii(text: str) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Literal, TypeVar
 
-from pathocl_emf.errors import InputError
 from pathocl_emf.formats.use.syntax import Clause, Declaration, End, Import, Member, Specification, TypeName
 from pathocl_emf.formats.use.tokens import Cursor, Token
 from pathocl_emf.model.elements import ClauseKind, Multiplicity
@@ -30,17 +29,7 @@ _CLAUSES: dict[str, ClauseKind] = {
 
 def parse_use(source: Source) -> Specification:
     """The declarations of a file. A mistake outside its OCL raises `InputError`."""
-    try:
-        return _specification(Cursor(source))
-    except InputError as error:
-        # A string that a constraint leaves open would otherwise swallow the declarations after it.
-        try:
-            return _specification(Cursor(source, strings_span_lines=False))
-        except InputError:
-            raise error from None
-
-
-def _specification(cursor: Cursor) -> Specification:
+    cursor = Cursor(source)
     imports = []
     while cursor.accept("import"):
         imports.append(_import(cursor))
@@ -103,8 +92,9 @@ def _classifier_body(cursor: Cursor, found: Declaration) -> None:
     if cursor.accept("operations"):
         while _sees_member(cursor):
             found.operations.append(_operation(cursor, found))
-    if cursor.accept("constraints"):
+    if keyword := cursor.accept("constraints"):
         found.invariants = _clauses(cursor, "inv", "existential")
+        found.section = Span(keyword.start, cursor.last_end)
     if cursor.accept("statemachines"):
         while cursor.accept("psm"):
             found.states += _state_machine(cursor)

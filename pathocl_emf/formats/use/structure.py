@@ -70,9 +70,7 @@ class StructureWriter:
             # USE has no empty enumeration.
             literals = [*map(names.word, dict.fromkeys(enum.literals))] or [names.word("no literal")]
             blocks.append(f"enum {names.type(enum.name)} {{{', '.join(literals)}}}")
-        opaque = (found.name for found in model.data_types.values() if isinstance(found, types.DataType))
-        taken = model.classes.keys() | model.enums.keys()
-        blocks += [f"dataType {names.type(name)} end" for name in dict.fromkeys(opaque) if name not in taken]
+        blocks += [f"dataType {names.type(name)} end" for name in names.data_types]
         blocks += ["\n".join(self._class(found)) for found in model.classes.values()]
         for association in model.associations.values():
             if not association.has_class or association.name in names.flattened:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from pathocl_emf.formats.use.tokens import Token
 from pathocl_emf.model.elements import ClauseKind, Multiplicity
-from pathocl_emf.source import Source, Span
+from pathocl_emf.source import NO_SPAN, Source, Span
 
 
 class TypeName(NamedTuple):
@@ -65,6 +65,8 @@ class Declaration:
     attributes: list[Member] = field(default_factory=list)
     operations: list[Member] = field(default_factory=list)
     invariants: list[Clause] = field(default_factory=list)
+    # Its `constraints` section, with that keyword.
+    section: Span = NO_SPAN
     states: list[str] = field(default_factory=list)
 
 

@@ -30,12 +30,19 @@ RESERVED = (
 # Keywords only before a name; elsewhere they are names themselves.
 _DECLARATIONS = frozenset({"class", "dataType", "signal", "association", "aggregation", "composition"})
 
-_PATTERN = r"""
+# A string may span lines, but one that is left open must not swallow the clauses and declarations after it.
+_LINE_END = (
+    r"\n(?![ \t]*+(?:(?:inv|pre|post)\b[ \t\w]*+:|(?:context|class|association)[ \t]+[A-Z]|end[ \t]*+$))"
+)
+_TOKEN = re.compile(
+    rf"""
     (?:\s+ | (?:--|//)[^\n]* | /\*.*?\*/)*+
     (?: (?P<word>(?:[^\W\d]|\$)\w*) | (?P<number>[0-9]+)
-      | (?P<string>'(?:[^'\\{stop}]|\\.)*+' | "(?:[^"\\{stop}]|\\.)*+")
+      | (?P<string>'(?:[^'\\\n]|\\.|{_LINE_END})*+'? | "(?:[^"\\\n]|\\.|{_LINE_END})*+"?)
       | (?P<comment>/\*.*) | (?P<sign>->|::|\.\.|.) | (?P<eof>\Z) )
-"""
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
 
 
 class Token(NamedTuple):
@@ -52,14 +59,11 @@ class Token(NamedTuple):
 class Cursor:
     """A position among the tokens of a file."""
 
-    def __init__(self, source: Source, *, strings_span_lines: bool = True) -> None:
+    def __init__(self, source: Source) -> None:
         self.source = source
-        pattern = re.compile(
-            _PATTERN.format(stop="" if strings_span_lines else r"\n"), re.VERBOSE | re.DOTALL
-        )
         self._tokens = [
             Token(kind := match.lastgroup or "eof", match[kind], match.start(kind), match.end())
-            for match in pattern.finditer(source.text)
+            for match in _TOKEN.finditer(source.text)
         ]
         self._at = 0
 
