@@ -6,12 +6,20 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
+_BASIC_TYPES: dict[str, BasicType] = {}
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True, slots=True, eq=False)
 class BasicType:
-    """A primitive or special type: one of the constants below."""
+    """A primitive or special type: one of the constants below. There is one object for each, copies included."""
 
     name: str
+
+    def __new__(cls, name: str) -> BasicType:
+        return _BASIC_TYPES.setdefault(name, object.__new__(cls))
+
+    def __reduce__(self) -> tuple[type[BasicType], tuple[str]]:
+        return BasicType, (self.name,)
 
     def __str__(self) -> str:
         return self.name

@@ -101,6 +101,8 @@ class Navigation:
     qualifiers: tuple[Expression, ...] = ()
     at_pre: bool = False
     safe: bool = False
+    # The role that `source` plays, where its class is at several ends: USE's `self.job[boss]`.
+    origin: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
