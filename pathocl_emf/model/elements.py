@@ -68,6 +68,8 @@ class Property:
     union: bool = False
     documentation: str = ""
     location: Location | None = None
+    # Of one of Java's primitive types, such as `EInt`: where an EMF file gives no value, it is 0 or false.
+    primitive: bool = False
 
     @property
     def many(self) -> bool:
@@ -140,6 +142,8 @@ class Class(Classifier):
 @dataclass(frozen=True, slots=True)
 class Enumeration(Classifier):
     literals: tuple[str, ...] = ()
+    # Pairs of a literal's name and the text that stands for it in EMF's files, where the two differ.
+    spellings: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

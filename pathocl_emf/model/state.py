@@ -75,6 +75,8 @@ class State:
     answers: dict[tuple[Object, str, tuple[object, ...]], Stored] = field(default_factory=dict)
     # The links that `Object.values` cannot describe in full: n-ary, qualified or with a carrier.
     rich_links: list[Link] = field(default_factory=list)
+    # The file and the line that each object was read from.
+    origins: dict[Object, tuple[str, int]] = field(default_factory=dict)
     _numbers: Counter[str] = field(default_factory=Counter)
 
     def create(self, class_name: str, name: str | None = None) -> Object:
