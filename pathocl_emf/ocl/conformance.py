@@ -1,0 +1,140 @@
+"""Which type may stand for which, and what two types have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.types import (
+    ANY,
+    ERROR,
+    INTEGER,
+    INVALID,
+    REAL,
+    UNLIMITED_NATURAL,
+    VOID,
+    ClassType,
+    CollectionKind,
+    CollectionType,
+    MapType,
+    MetaType,
+    TupleType,
+    Type,
+)
+from pathocl_emf.ocl.tree import Dialect
+
+NUMBERS = (INTEGER, REAL, UNLIMITED_NATURAL)
+
+
+def is_broken(type_: Type) -> bool:
+    """Whether a type comes, even in part, from an expression that already has a diagnostic."""
+    while isinstance(type_, CollectionType):
+        type_ = type_.element
+    if isinstance(type_, TupleType):
+        return any(is_broken(part) for _, part in type_.parts)
+    return type_ is ERROR
+
+
+class Types:
+    """The type lattice of one model. In USE's dialect a collection is not an `OclAny`."""
+
+    def __init__(self, model: ClassModel, dialect: Dialect) -> None:
+        self.model = model
+        self.dialect = dialect
+        self.use = dialect is Dialect.USE
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def of(model: ClassModel, dialect: Dialect) -> Types:
+        return Types(model, dialect)
+
+    def ancestors(self, name: str) -> tuple[str, ...]:
+        # USE lets an association stand for the type of its links.
+        return self.model.ancestors(name) if name in self.model.classes else (name,)
+
+    def is_open(self, name: str) -> bool:
+        """Whether a class may have members and supertypes that the model does not show."""
+        classes = self.model.classes
+        return name in classes and any(classes[ancestor].stub for ancestor in self.model.ancestors(name))
+
+    def conforms(self, given: Type, wanted: Type) -> bool:
+        """Whether a value of type `given` may stand where `wanted` is asked for."""
+        if given is wanted or given is VOID or given is ERROR or wanted is ERROR or given is INVALID:
+            return True
+        if wanted is ANY:
+            return not (self.use and isinstance(given, CollectionType))
+        match given, wanted:
+            case ClassType(), ClassType():
+                return wanted.name in self.ancestors(given.name) or self._may_inherit(given.name, wanted.name)
+            case CollectionType(), CollectionType():
+                fits = wanted.kind is given.kind or wanted.kind is CollectionKind.COLLECTION
+                return fits and self.conforms(given.element, wanted.element)
+            case TupleType(), TupleType():
+                return self._parts_conform(given, wanted)
+            case MapType(), MapType():
+                return self.conforms(given.key, wanted.key) and self.conforms(given.value, wanted.value)
+            case MetaType(), MetaType():
+                return True
+        return given == wanted or ((given is INTEGER or given is UNLIMITED_NATURAL) and wanted in NUMBERS)
+
+    def _may_inherit(self, name: str, ancestor: str) -> bool:
+        found = self.model.classes.get(ancestor)
+        if found is None or not (found.linked or found.stub):
+            return False
+        return found.simple_name == "EObject" or (found.stub and not self.use and self.is_open(name))
+
+    def _parts_conform(self, given: TupleType, wanted: TupleType) -> bool:
+        parts = dict(wanted.parts)
+        # USE lets a tuple stand for one that has more parts.
+        if not self.use and len(parts) != len(given.parts):
+            return False
+        return all(name in parts and self.conforms(part, parts[name]) for name, part in given.parts)
+
+    def common(self, a: Type, b: Type) -> Type | None:
+        """The closest supertype of both. Only in USE's dialect can there be none."""
+        if a is ERROR or b is ERROR:
+            return ERROR
+        if b is VOID or b is INVALID or a == b:
+            return a
+        if a is VOID or a is INVALID:
+            return b
+        match a, b:
+            case CollectionType(), CollectionType():
+                element = self.common(a.element, b.element)
+                kind = a.kind if a.kind is b.kind else CollectionKind.COLLECTION
+                return None if element is None else CollectionType(kind, element)
+            case ClassType(), ClassType():
+                return self._common_class(a, b)
+            case TupleType(), TupleType() if [n for n, _ in a.parts] == [n for n, _ in b.parts]:
+                pairs = zip(a.parts, b.parts, strict=True)
+                return TupleType(tuple((name, self.common(x, y) or ANY) for (name, x), (_, y) in pairs))
+            case MapType(), MapType():
+                return MapType(self.common(a.key, b.key) or ANY, self.common(a.value, b.value) or ANY)
+            case MetaType(), MetaType():
+                return MetaType(self.common(a.referred, b.referred) or ANY)
+            case TupleType(), _:
+                return ANY
+            case (CollectionType(), _) | (_, CollectionType()):
+                return None if self.use else ANY
+        if a in NUMBERS and b in NUMBERS:
+            return REAL if REAL in (a, b) else INTEGER
+        return ANY
+
+    def _common_class(self, a: ClassType, b: ClassType) -> Type:
+        if self.conforms(b, a):
+            return a
+        if self.conforms(a, b):
+            return b
+        others = self.ancestors(b.name)
+        return next((ClassType(name) for name in self.ancestors(a.name) if name in others), ANY)
+
+    def common_of_all(self, types: Sequence[Type]) -> Type | None:
+        """The element type of a collection literal with items of these types."""
+        found: Type = VOID
+        for type_ in types:
+            joined = self.common(found, type_)
+            if joined is None or not (self.conforms(found, joined) and self.conforms(type_, joined)):
+                return None
+            found = joined
+        return found

@@ -1,0 +1,186 @@
+"""A position in the tokens, with the parts of the grammar that hold no expression: names and types."""
+
+from pathocl_emf.ocl.codes import Abandon, error, replace
+from pathocl_emf.ocl.diagnostics import Diagnostic, Fix
+from pathocl_emf.ocl.lexer import BAD, COLLECTIONS, END, INTEGER, KEYWORDS, NAME, Tokens, spaced, unquote
+from pathocl_emf.ocl.limits import MAX_DEPTH, SHALLOW, make_room
+from pathocl_emf.ocl.syntax import Declaration, TypeName, Word
+from pathocl_emf.ocl.tree import Dialect
+from pathocl_emf.source import Span
+
+_CLOSERS = frozenset({")", "]", "}", "endif"})
+_BOUNDS = frozenset({INTEGER, "*", "+", "?", "..", "|"})
+_ANY_CASE = {word.lower(): word for word in KEYWORDS[Dialect.ECLIPSE]}
+
+
+def too_deep(span: Span) -> Abandon:
+    message = (
+        f"this expression is nested more than {MAX_DEPTH} levels deep; split it into several constraints"
+    )
+    return Abandon(error("limit", message, span))
+
+
+class Cursor:
+    """Reads tokens left to right. An error that leaves the meaning plain is noted; any other abandons the clause."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        self.tokens = tokens
+        self.kinds, self.texts, self.starts, self.ends = (
+            tokens.kinds,
+            tokens.texts,
+            tokens.starts,
+            tokens.ends,
+        )
+        self.use = tokens.vocabulary.use
+        self.at = 0
+        self.depth = 0
+        self.noted: list[Diagnostic] = []
+
+    def span(self, index: int | None = None) -> Span:
+        index = self.at if index is None else index
+        return Span(self.starts[index], self.ends[index])
+
+    def word(self) -> Word:
+        """Take the next token, whatever it is."""
+        at = self.at
+        self.at = at + 1
+        text = self.texts[at]
+        return Word(self.starts[at], self.ends[at], unquote(text[1:]) if text[-1:] == "'" else text)
+
+    def accept(self, kind: str) -> bool:
+        if self.kinds[self.at] != kind:
+            return False
+        self.at += 1
+        return True
+
+    def accept_word(self, text: str) -> bool:
+        """Take a word that is a keyword only here."""
+        if self.texts[self.at] != text:
+            return False
+        self.at += 1
+        return True
+
+    def expect(self, kind: str, purpose: str = "") -> int:
+        """Take a token of this kind, and give the offset of its end."""
+        if self.kinds[self.at] != kind and not self.mend_case(kind):
+            gap = Span(self.ends[self.at - 1], self.ends[self.at - 1])
+            fixes = [replace(gap, f" {kind}" if kind.isalpha() else kind)] if kind in _CLOSERS else []
+            raise self.unexpected(f"'{kind}' {purpose}".rstrip(), *fixes)
+        self.at += 1
+        return self.ends[self.at - 1]
+
+    def mend_case(self, *keywords: str) -> bool:
+        """Read a name such as `AND` as the keyword that it is but for its letter case."""
+        text = self.texts[self.at]
+        keyword = _ANY_CASE.get(text.lower(), text.lower())
+        if self.kinds[self.at] != NAME or keyword not in keywords:
+            return False
+        self.mend(
+            "syntax", f"keywords are case-sensitive; write '{keyword}', not '{text}'", self.span(), keyword
+        )
+        self.kinds[self.at] = self.texts[self.at] = keyword
+        return True
+
+    def note(self, code: str, message: str, span: Span, *fixes: Fix) -> None:
+        self.noted.append(error(code, message, span, *fixes))
+
+    def mend(self, code: str, message: str, span: Span, replacement: str) -> None:
+        """Note an error that has one safe fix."""
+        self.note(code, message, span, replace(span, replacement, safe=True))
+
+    def unexpected(self, wanted: str, *fixes: Fix) -> Abandon:
+        """The error for finding the next token where `wanted` should be."""
+        kind, text, span = self.kinds[self.at], self.texts[self.at], self.span()
+        if kind == BAD:
+            return Abandon(self.tokens.notes[self.at])
+        if kind == END:
+            last = self.span(max(self.at - 1, 0))
+            return Abandon(error("syntax", f"expected {wanted}, but the constraint ends here", last, *fixes))
+        if kind == "^":
+            return Abandon(error("unsupported", "message expressions ('^' and '^^') are not supported", span))
+        if kind == ">" and self.kinds[self.at - 1] == "=" and self.ends[self.at - 1] == span.start:
+            span = Span(span.start - 1, span.end)
+            fixes = tuple(replace(span, spaced(meant, span, self.tokens.text)) for meant in ("implies", ">="))
+            return Abandon(
+                error("foreign-operator", "OCL has no '=>'; write 'implies' or '>='", span, *fixes)
+            )
+        shown = text.partition("\n")[0][:40]
+        shown = shown if shown[0] == "'" else f"'{shown}'"
+        return Abandon(error("syntax", f"expected {wanted}, found {shown}", span, *fixes))
+
+    def descend(self) -> None:
+        self.depth += 1
+        if self.depth > SHALLOW:
+            make_room()
+            if self.depth > MAX_DEPTH:
+                raise too_deep(self.span())
+
+    def name(self, wanted: str = "a name") -> Word:
+        kind = self.kinds[self.at]
+        if kind == NAME:
+            return self.word()
+        if not kind.isalpha():
+            raise self.unexpected(wanted)
+        if kind in self.tokens.vocabulary.names:
+            return self.word()
+        who = "USE" if self.use and kind not in KEYWORDS[Dialect.ECLIPSE] else "OCL"
+        message = f"expected {wanted}, found '{kind}', which is a reserved word in {who}"
+        raise Abandon(error("reserved-word", message, self.span()))
+
+    def path(self, wanted: str) -> list[Word]:
+        words = [self.name(wanted)]
+        while self.accept("::"):
+            words.append(self.name("a name after '::'"))
+        return words
+
+    def declaration(self, wanted: str = "a variable's name") -> Declaration:
+        name = self.name(wanted)
+        return Declaration(name, self.type() if self.accept(":") else None)
+
+    def type(self) -> TypeName:
+        kind = self.kinds[self.at]
+        generic = kind in COLLECTIONS or kind == "Tuple" or (self.texts[self.at] == "Map" and not self.use)
+        if generic and (
+            self.kinds[self.at + 1] == "(" or (self.use and kind not in self.tokens.vocabulary.names)
+        ):
+            found = self._generic_type()
+        else:
+            path = [self.word()] if generic else self._type_path()
+            found = TypeName(path[0].start, path[-1].end, path)
+        if not self.use and self.kinds[self.at] == "[" and self.kinds[self.at + 1] in _BOUNDS:
+            self.at += 1
+            while self.kinds[self.at] in _BOUNDS:
+                self.at += 1
+            found.end = self.expect("]", "after a multiplicity")
+        return found
+
+    def _type_path(self) -> list[Word]:
+        if self.use and self.kinds[self.at] == NAME and self.kinds[self.at + 1] == "#":
+            model = self.word()
+            self.at += 1
+            return [model, self.name("a type")]
+        path = self.path("a type")
+        if self.use and len(path) > 1:
+            self.note_package(path)
+        return path
+
+    def note_package(self, path: list[Word]) -> None:
+        """USE has no packages, but a model's key for one of two classes of a name is still a name."""
+        if "::".join(word.text for word in path) not in self.tokens.vocabulary.names:
+            message = f"USE has no package names; write '{path[-1].text}' alone"
+            self.mend("other-dialect", message, Span(path[0].start, path[-1].start), "")
+
+    def _generic_type(self) -> TypeName:
+        self.descend()
+        head = self.word()
+        self.expect("(", f"and a type after '{head.text}'")
+        arguments, labels = [], []
+        while True:
+            if head.text == "Tuple":
+                labels.append(self.name("the name of a tuple's part"))
+                self.expect(":", "and the part's type")
+            arguments.append(self.type())
+            if head.text in COLLECTIONS or not self.accept(","):
+                break
+        self.depth -= 1
+        return TypeName(head.start, self.expect(")", f"to close '{head.text}('"), [head], arguments, labels)

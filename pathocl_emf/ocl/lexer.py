@@ -1,0 +1,294 @@
+"""OCL text as tokens. One regular expression splits the text, so no Python code runs for a sound token."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+
+from pathocl_emf.ocl.codes import error, replace
+from pathocl_emf.ocl.diagnostics import Diagnostic
+from pathocl_emf.ocl.tree import Dialect
+from pathocl_emf.source import Span
+
+# The kind of a keyword or a symbol is its own text. These are the other kinds.
+NAME, INTEGER, REAL, STRING, END = "<name>", "<integer>", "<real>", "<string>", "<end>"
+BAD, _COMMENT = "<bad>", "<comment>"
+
+COLLECTIONS = frozenset({"Set", "Bag", "Sequence", "OrderedSet", "Collection"})
+_KEYWORDS = COLLECTIONS | frozenset(
+    "and else endif false if implies in let not null or then true Tuple xor".split()
+)
+# USE's keywords that its constraints use, and those that belong to its other languages.
+_USE_KEYWORDS = _KEYWORDS | frozenset(
+    "Undefined allInstances byUseId context div existential inv iterate oclAsType oclEmpty oclInState "
+    "oclIsInState oclIsKindOf oclIsTypeOf oclUndefined post pre selectByKind selectByType".split()
+)
+_USE_RESERVED = frozenset(
+    "abstract associationClass associationclass attributes begin between constraints create declare delete "
+    "destroy do end enum for from import insert into model new operations ordered psm redefines statemachines "
+    "states subsets transitions while".split()
+)
+KEYWORDS = {Dialect.USE: _USE_KEYWORDS | _USE_RESERVED, Dialect.ECLIPSE: _KEYWORDS | {"invalid"}}
+_SYMBOLS = "-> :: .. <= >= <> ?. ?-> ( ) [ ] { } , . : ; | @ # = < > + - * / ? ^".split()
+
+# What people write for an OCL symbol, out of habit or through a word processor.
+_FOREIGN = {
+    "==": "=",
+    "===": "=",
+    "!=": "<>",
+    "!==": "<>",
+    "&&": "and",
+    "&": "and",
+    "||": "or",
+    "!": "not",
+    "=<": "<=",
+}
+_TYPOGRAPHIC = {
+    "≥": ">=",
+    "⩾": ">=",
+    "≤": "<=",
+    "⩽": "<=",
+    "≠": "<>",
+    "→": "->",
+    "−>": "->",
+    "–>": "->",
+    "—>": "->",
+    "−": "-",
+    "–": "-",
+    "‐": "-",
+    "‑": "-",
+    "×": "*",
+    "∗": "*",
+    "÷": "/",
+    "∣": "|",
+    "∧": "and",
+    "∨": "or",
+    "¬": "not",
+    "⇒": "implies",
+    "⟹": "implies",
+}
+_QUOTES = "‘’‚“”„´`"
+
+# In a suite, a string that is left open ends before the next clause, and so hides nothing.
+_NEXT_CLAUSE = r"[ \t]*+(?:context[ \t]+\w|(?:inv|pre|post|def|body|derive|init)\b[ \t]*+\w*+[ \t]*+:)"
+_USE_NAME = re.compile(r"[$A-Za-z_][A-Za-z0-9_]*")
+_NAME = re.compile(r"(?:[^\W\d]|\$)[\w$\u0300-\u036f]*")
+_STRING = re.compile(r"'(?:[^'\\]|\\.)*+'", re.DOTALL)
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|[0-3][0-7]{0,2}|[4-7][0-7]?|.)", re.DOTALL)
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", '"': '"', "'": "'", "\\": "\\"}
+
+
+@cache
+def _splitter(use: bool, suite: bool, block_comments: bool = True) -> re.Pattern[str]:
+    line_end = rf"\n(?!{_NEXT_CLAUSE})" if suite else r"\n"
+    tokens = (
+        rf"_?'(?:[^'\\\n]++|\\.|{line_end})*+'?",
+        _NAME.pattern,
+        r"[(),]|->|::|\.\.|<[=>]|>=|\?\.|\?->|[=!]==?|=<|&&|\|\||[−–—]>",
+        r"[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?",
+        r"(?:--|//)[^\n\r]*" if use else r"--[^\n\r]*",
+        r"/\*.*?(?:\*/|\Z)" if block_comments else r"/\*",
+        r'"(?:[^"\\\n]++|\\.)*+"?',
+        rf"[{_QUOTES}][^{_QUOTES}'\n]*+[{_QUOTES}']?",
+        r"[^ \t\n\r\f]",
+    )
+    return re.compile(f"({'|'.join(tokens)})", re.DOTALL)
+
+
+class Vocabulary(dict[str, str]):
+    """The kind of each token, for one dialect and one model.
+
+    A model that was not written for USE may have `names` that USE reserves or cannot spell. They are renamed on
+    the way to USE, so they are names in its dialect too.
+    """
+
+    def __init__(self, dialect: Dialect, names: frozenset[str] = frozenset()) -> None:
+        super().__init__((word, word) for word in (*_SYMBOLS, *KEYWORDS[dialect] - (_USE_RESERVED & names)))
+        self.use = dialect is Dialect.USE
+        self.names = names
+
+    def __missing__(self, token: str) -> str:
+        kind = self._kind(token)
+        if len(self) < 20_000 and len(token) < 100:
+            self[token] = kind
+        return kind
+
+    def _kind(self, token: str) -> str:
+        if token[0] == "'":
+            return STRING if _STRING.fullmatch(token) and not (self.use and _bad_escape(token)) else BAD
+        if token[0] in "0123456789":
+            return INTEGER if token.isdigit() else REAL
+        if token.startswith(("--", "//")) or (len(token) > 3 and token[:2] == "/*" and token[-2:] == "*/"):
+            return _COMMENT
+        if token.startswith("_'"):
+            closed = _STRING.fullmatch(token, 1)
+            return NAME if closed and (not self.use or self._needs_quotes(unquote(token[1:]))) else BAD
+        sound = (_USE_NAME if self.use else _NAME).fullmatch(token)
+        return NAME if sound or (token in self.names and _NAME.fullmatch(token)) else BAD
+
+    def _needs_quotes(self, name: str) -> bool:
+        return name in self.names and (name in _USE_KEYWORDS or not _NAME.fullmatch(name))
+
+
+@dataclass(slots=True)
+class Tokens:
+    """Parallel lists, padded with END so that looking ahead is safe. `notes` are errors, by token index."""
+
+    text: str
+    vocabulary: Vocabulary
+    kinds: list[str]
+    texts: list[str]
+    starts: list[int]
+    ends: list[int]
+    notes: dict[int, Diagnostic]
+
+
+_PADDING = 4
+
+
+def tokenize(text: str, vocabulary: Vocabulary, *, suite: bool = False) -> Tokens:
+    """Split `text`. A faulty token gets a note, and stands for what was meant wherever that is plain."""
+    parts = _splitter(vocabulary.use, suite).split(text)
+    if suite and len(parts) > 1 and parts[-2].startswith("/*") and vocabulary[parts[-2]] == BAD:
+        parts[-2:] = _splitter(vocabulary.use, suite, block_comments=False).split(parts[-2])[1:]
+    offsets = list(accumulate(map(len, parts)))
+    texts, starts, ends = parts[1::2], offsets[:-1:2], offsets[1::2]
+    kinds = list(map(vocabulary.__getitem__, texts))
+    if _COMMENT in kinds:
+        kept = [index for index, kind in enumerate(kinds) if kind != _COMMENT]
+        kinds, texts = [kinds[i] for i in kept], [texts[i] for i in kept]
+        starts, ends = [starts[i] for i in kept], [ends[i] for i in kept]
+    last = [ends[-1] if ends else 0] * _PADDING
+    tokens = Tokens(
+        text, vocabulary, kinds + [END] * _PADDING, texts + [""] * _PADDING, starts + last, ends + last, {}
+    )
+    return _mended(tokens) if BAD in kinds else tokens
+
+
+def _mended(tokens: Tokens) -> Tokens:
+    for index, kind in enumerate(tokens.kinds):
+        if kind == BAD:
+            span = Span(tokens.starts[index], tokens.ends[index])
+            tokens.kinds[index], tokens.notes[index] = _diagnose(tokens.texts[index], span, tokens.text)
+    return tokens
+
+
+def _diagnose(token: str, span: Span, text: str) -> tuple[str, Diagnostic]:
+    if meant := _FOREIGN.get(token) or _TYPOGRAPHIC.get(token):
+        fix = replace(span, spaced(meant, span, text), safe=True)
+        if token in _FOREIGN:
+            return meant, error("foreign-operator", f"OCL has no '{token}'; write '{meant}'", span, fix)
+        return meant, error("bad-character", f"{_named(token[0])} is not OCL; write '{meant}'", span, fix)
+    if token.startswith("/*"):
+        span = Span(span.start, span.start + 2)
+        return BAD, error("unclosed-comment", "this comment is never closed; end it with '*/'", span)
+    if token.startswith(("'", "_'", '"', *_QUOTES)):
+        return _diagnose_quoted(token, span)
+    if _NAME.fullmatch(token):
+        odd = next((c for c in token if not c.isascii()), "$")
+        return NAME, error("bad-character", f"USE does not allow {_named(odd)} in a name", span)
+    if token.isspace() or unicodedata.category(token) == "Cf":
+        fix = replace(span, " " if token.isspace() else "", safe=True)
+        return BAD, error(
+            "bad-character", f"{_named(token)} is not OCL; write a plain space or nothing", span, fix
+        )
+    if (plain := unicodedata.normalize("NFKC", token)) in _SYMBOLS:
+        fix = replace(span, plain, safe=True)
+        return plain, error("bad-character", f"{_named(token)} is not OCL; write '{plain}'", span, fix)
+    advice = "; write 'a.mod(b)' for a remainder" if token == "%" else ""
+    return BAD, error("bad-character", f"{_named(token)} is not OCL{advice}", span)
+
+
+def _diagnose_quoted(token: str, span: Span) -> tuple[str, Diagnostic]:
+    if token[0] in "'_":
+        return _diagnose_string(token, span)
+    closed = len(token) > 1 and token[-1] in ('"' if token[0] == '"' else _QUOTES + "'")
+    fixes = [replace(span, quote(unquote(token)), safe=token[0] != "`")] if closed else []
+    advice = f"write {fixes[0].replacement}" if closed and len(token) < 60 else "use the plain quote (')"
+    if token[0] == '"':
+        found = error(
+            "bad-string", f"OCL strings take single quotes, not double quotes; {advice}", span, *fixes
+        )
+    else:
+        found = error(
+            "bad-character", f"the typographic quote {_named(token[0])} is not OCL; {advice}", span, *fixes
+        )
+    return (STRING if closed else BAD), found
+
+
+def _diagnose_string(token: str, span: Span) -> tuple[str, Diagnostic]:
+    if not _STRING.fullmatch(token.removeprefix("_")):
+        line = token.partition("\n")[0]
+        if closer := re.search(f"[{_QUOTES}]", line):
+            place = Span(span.start + closer.start(), span.start + closer.end())
+            message = (
+                f"the typographic quote {_named(closer[0])} does not close a string; use the plain quote (')"
+            )
+            return BAD, error("bad-character", message, place, replace(place, "'", safe=True))
+        span = Span(span.start, span.start + len(line))
+        return BAD, error("bad-string", "this string is never closed; end it with a quote (')", span)
+    if token[0] == "_":
+        name = unquote(token[1:])
+        fixes = [replace(span, name, safe=True)] if _USE_NAME.fullmatch(name) else []
+        return NAME, error("other-dialect", "USE has no escaped names such as _'name'", span, *fixes)
+    escape = _bad_escape(token)
+    assert escape is not None
+    place = Span(span.start + escape.start(), span.start + escape.end())
+    message = f"'{escape[0]}' is not an escape; write '\\{escape[0]}' for a backslash"
+    return STRING, error("bad-string", message, place, replace(place, "\\" + escape[0], safe=True))
+
+
+def _bad_escape(token: str) -> re.Match[str] | None:
+    return next((m for m in _ESCAPE.finditer(token) if _unescaped(m) == m[0]), None)
+
+
+def _named(character: str) -> str:
+    code = f"U+{ord(character):04X} {unicodedata.name(character, '').lower()}".strip()
+    if not character.isprintable():
+        return code
+    return f"'{character}'" if character.isascii() else f"{character} ({code})"
+
+
+def spaced(word: str, span: Span, text: str) -> str:
+    """`word` with the spaces that keep it apart from its neighbours when it takes the place of `span`."""
+    if not word.isalpha():
+        return word
+    before, after = text[span.start - 1 : span.start], text[span.end : span.end + 1]
+    return ("" if before in " \t\n(" else " ") + word + ("" if after.isspace() else " ")
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    body = match[1]
+    if body[0] == "u" and len(body) == 5:
+        return chr(int(body[1:], 16))
+    return chr(int(body, 8)) if body[0] in "01234567" else _ESCAPED.get(body, match[0])
+
+
+def unquote(token: str) -> str:
+    """The value of a string token. An unknown escape keeps its backslash."""
+    if "\\" not in token:
+        return token[1:-1]
+    # Two escapes may be the halves of one character, as in Java.
+    return _ESCAPE.sub(_unescaped, token[1:-1]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+_QUOTED = {ord(value): "\\" + key for key, value in _ESCAPED.items() if key != '"'}
+_UNPRINTABLE = {code: f"\\u{code:04x}" for code in (*range(32), 0x7F, 0x85, 0x2028, 0x2029)}
+
+
+def quote(value: str) -> str:
+    """The string token for a value, on one line."""
+    return "'" + value.translate(_UNPRINTABLE | _QUOTED) + "'"
+
+
+def spell(name: str, dialect: Dialect) -> str:
+    """A model's name as a token: escaped where it would not be read as a name."""
+    reserved = _USE_KEYWORDS if dialect is Dialect.USE else _ECLIPSE_RESERVED
+    return name if name not in reserved and _NAME.fullmatch(name) else "_" + quote(name)
+
+
+# Eclipse reads these as names in some places only, so they are always written escaped.
+_ECLIPSE_RESERVED = KEYWORDS[Dialect.ECLIPSE] | frozenset(
+    "body context def derive elseif endpackage init inv Lambda Map package post pre static with".split()
+)

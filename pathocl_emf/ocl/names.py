@@ -1,0 +1,166 @@
+"""What the names in a constraint can mean: a model's types and members, and those that a suite defines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+
+from pathocl_emf.model import types as t
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.elements import Classifier, Operation, Property
+from pathocl_emf.model.types import ClassType, EnumType, Type
+from pathocl_emf.ocl.conformance import NUMBERS, Types
+from pathocl_emf.ocl.lexer import Vocabulary
+from pathocl_emf.ocl.tree import Dialect
+
+_BUILT_IN = {str(basic): basic for basic in (t.BOOLEAN, t.STRING, t.ANY, t.VOID, *NUMBERS)}
+# Ecore's types, which an Ecore model need not declare to use. A model's own type of such a name comes first.
+_ECORE: dict[str, Type] = {
+    **dict.fromkeys(
+        "EInt EIntegerObject ELong ELongObject EShort EShortObject EByte EBigInteger".split(), t.INTEGER
+    ),
+    **dict.fromkeys("EDouble EDoubleObject EFloat EFloatObject EBigDecimal".split(), t.REAL),
+    **dict.fromkeys(("EBoolean", "EBooleanObject"), t.BOOLEAN),
+    **dict.fromkeys(("EString", "EChar"), t.STRING),
+    **dict.fromkeys(("EDate", "Date"), t.DATE),
+}
+_ECLIPSE: dict[str, Type] = {
+    "OclInvalid": t.INVALID,
+    "OclElement": t.ANY,
+    "EObject": t.ANY,
+    "EJavaObject": t.ANY,
+}
+
+
+class Names:
+    """One model as one dialect sees it."""
+
+    def __init__(
+        self, model: ClassModel, dialect: Dialect, defined: Iterable[Property | Operation] = ()
+    ) -> None:
+        self.model = model
+        self.dialect = dialect
+        self.types = Types.of(model, dialect)
+        self.use = dialect is Dialect.USE
+        self.defined: dict[str, list[Property | Operation]] = {}
+        for member in defined:
+            self.defined.setdefault(member.owner, []).append(member)
+        self._properties: dict[str, Mapping[str, Property]] = {}
+        self._operations: dict[str, Mapping[str, tuple[Operation, ...]]] = {}
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def of(model: ClassModel, dialect: Dialect) -> Names:
+        return Names(model, dialect)
+
+    def including(self, members: Sequence[Property | Operation]) -> Names:
+        """These names, and the members that some `def` clauses add."""
+        if not members:
+            return self
+        known = (member for own in self.defined.values() for member in own)
+        return Names(self.model, self.dialect, (*known, *members))
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.dialect, frozenset(() if self.model.format == "use" else self._declared()))
+
+    def _declared(self) -> Iterator[str]:
+        for enum in self.model.enums.values():
+            yield from (enum.name, enum.simple_name, *enum.literals)
+        for owner in self.model.classes.values():
+            yield from (owner.name, owner.simple_name, *(member.name for member in owner.properties))
+            for operation in owner.operations:
+                yield from (operation.name, *(parameter.name for parameter in operation.parameters))
+
+    def properties(self, owner: str) -> Mapping[str, Property]:
+        """What an object of a class can navigate."""
+        if (known := self._properties.get(owner)) is None:
+            known = self._properties[owner] = self._find_properties(owner)
+        return known
+
+    def _find_properties(self, owner: str) -> Mapping[str, Property]:
+        if owner not in self.model.classes:
+            ends = self.model.associations[owner].ends if owner in self.model.associations else ()
+            return {
+                end.role: Property(end.role, owner, ClassType(end.class_name), association=owner)
+                for end in ends
+            }
+        found = dict(self.model.properties(owner, hidden=not self.use))
+        for member in self._defined_for(owner):
+            if isinstance(member, Property):
+                found[member.name] = member
+        return found
+
+    def operations(self, owner: str) -> Mapping[str, tuple[Operation, ...]]:
+        """The operations of a class by name, the most specific overload first."""
+        if (known := self._operations.get(owner)) is None:
+            found = dict(self.model.operations(owner)) if owner in self.model.classes else {}
+            for member in self._defined_for(owner):
+                if isinstance(member, Operation):
+                    found[member.name] = (member, *found.get(member.name, ()))
+            known = self._operations[owner] = found
+        return known
+
+    def _defined_for(self, owner: str) -> Iterator[Property | Operation]:
+        for ancestor in reversed(self.types.ancestors(owner)):
+            yield from self.defined.get(ancestor, ())
+
+    def type(self, path: Sequence[str], package: tuple[str, ...] = ()) -> Type | None:
+        """The type that a name such as `hr::Person` means inside `package`."""
+        name = path[-1]
+        if name in _BUILT_IN and len(path) == 1:
+            return _BUILT_IN[name]
+        if found := self.classifier(path, package):
+            return found
+        if (data_type := self.model.data_types.get(name)) is not None:
+            return data_type
+        if self.model.format == "use" and name in self.model.associations:
+            return ClassType(name)
+        built_in = _BUILT_IN.get(name) or (None if self.model.format == "use" else _ECORE.get(name))
+        return built_in or (None if self.use else _ECLIPSE.get(name))
+
+    def classifier(self, path: Sequence[str], package: tuple[str, ...] = ()) -> ClassType | EnumType | None:
+        """The class or enumeration of a name. Of several, the one in the nearest package."""
+        found = self._by_simple_name.get(path[-1])
+        if not found:
+            return None
+        if len(found) > 1:
+            found = sorted(found, key=lambda c: _distance(c, tuple(path[:-1]), package))
+        # USE's dialect has dropped or reported the package already. A name that no package has is an import's alias.
+        if len(path) > 1 and not self.use and path[-2] in self._packages and path[-2] not in found[0].package:
+            return None
+        name = found[0].name
+        return ClassType(name) if self.model.classes.get(name) is found[0] else EnumType(name)
+
+    @cached_property
+    def _by_simple_name(self) -> dict[str, list[Classifier]]:
+        found: dict[str, list[Classifier]] = {}
+        for classifier in (*self.model.classes.values(), *self.model.enums.values()):
+            found.setdefault(classifier.simple_name, []).append(classifier)
+        return found
+
+    @cached_property
+    def _packages(self) -> frozenset[str]:
+        return frozenset(c.package[-1] for same in self._by_simple_name.values() for c in same if c.package)
+
+    @cached_property
+    def type_names(self) -> tuple[str, ...]:
+        return (*self._by_simple_name, *_BUILT_IN, *self.model.data_types)
+
+    @cached_property
+    def enums_by_literal(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for enum in self.model.enums.values():
+            for literal in enum.literals:
+                found.setdefault(literal, []).append(enum.name)
+        return found
+
+    def package_of(self, owner: str) -> tuple[str, ...]:
+        return self.model.classes[owner].package if owner in self.model.classes else ()
+
+
+def _distance(found: Classifier, written: tuple[str, ...], here: tuple[str, ...]) -> tuple[int, ...]:
+    named = not written or found.package[-len(written) :] == written
+    shared = next((n for n, (a, b) in enumerate(zip(found.package, here, strict=False)) if a != b), None)
+    near = min(len(found.package), len(here)) if shared is None else shared
+    return not named, found.package[-len(here) :] != here, -near, found.linked, len(found.package)

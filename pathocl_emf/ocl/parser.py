@@ -1,0 +1,452 @@
+"""A Pratt parser for OCL expressions, in both dialects."""
+
+from collections.abc import Callable
+from math import isinf
+
+from pathocl_emf.model import types
+from pathocl_emf.ocl import syntax
+from pathocl_emf.ocl.codes import Abandon, error, replace
+from pathocl_emf.ocl.cursor import Cursor
+from pathocl_emf.ocl.lexer import COLLECTIONS, INTEGER, NAME, REAL, STRING, unquote
+from pathocl_emf.ocl.library import ITERATORS, TYPE_OPERATIONS
+from pathocl_emf.ocl.limits import MAX_DIGITS
+from pathocl_emf.ocl.spelling import misspelt_iterator
+from pathocl_emf.ocl.syntax import Declaration, Node, TypeName, Word
+from pathocl_emf.ocl.tree import Dialect
+from pathocl_emf.source import Span
+
+_SHARED = {
+    "implies": 1,
+    "and": 4,
+    "=": 5,
+    "<>": 5,
+    "<": 6,
+    ">": 6,
+    "<=": 6,
+    ">=": 6,
+    "+": 7,
+    "-": 7,
+    "*": 8,
+    "/": 8,
+}
+# How tightly each infix operator binds. All group to the left.
+PRECEDENCE = {
+    Dialect.USE: _SHARED | {"or": 2, "xor": 3, "div": 8},
+    Dialect.ECLIPSE: _SHARED | {"xor": 2, "or": 3},
+}
+PREFIX = 9
+MAX_USE_INTEGER = 2**31 - 1
+
+_STEPS = frozenset({".", "->", "?.", "?->"})
+_STATE_TESTS = frozenset({"oclIsInState", "oclInState"})
+_KEYWORD_STEPS = TYPE_OPERATIONS | _STATE_TESTS | {"iterate"}
+_CONSTANTS = {
+    "true": (types.BOOLEAN, True),
+    "false": (types.BOOLEAN, False),
+    "null": (types.VOID, None),
+    "Undefined": (types.VOID, None),
+    "oclUndefined": (types.VOID, None),
+    "invalid": (types.INVALID, None),
+    "*": (types.UNLIMITED_NATURAL, None),
+}
+_USE_PRECEDENCE, _ECLIPSE_PRECEDENCE = PRECEDENCE[Dialect.USE], PRECEDENCE[Dialect.ECLIPSE]
+
+
+class Parser(Cursor):
+    def expression(self, floor: int = 0) -> Node:
+        """An expression whose operators all bind more tightly than `floor`."""
+        self.descend()
+        kinds = self.kinds
+        precedence = _USE_PRECEDENCE if self.use else _ECLIPSE_PRECEDENCE
+        left = self._let(floor) if kinds[self.at] == "let" else self._operand()
+        run = None
+        while True:
+            kind = kinds[self.at]
+            if kind == NAME and self._mend_operator():
+                kind = kinds[self.at]
+            power = precedence.get(kind, 8 if kind in ("div", "mod") else 0)
+            if power <= floor:
+                self.depth -= 1
+                return left
+            symbol = Word(self.starts[self.at], self.ends[self.at], kind)
+            self.at += 1
+            right = self.expression(power)
+            if run is left and run.symbols[0].text == kind:
+                run.symbols.append(symbol)
+                run.operands.append(right)
+                run.end = right.end
+            elif kind in ("and", "or"):
+                left = run = syntax.Run(left.start, right.end, [symbol], [left, right])
+            else:
+                left = syntax.Operator(left.start, right.end, symbol, [left, right])
+                if kind not in precedence:
+                    self._note_infix(symbol, left)
+
+    def _mend_operator(self) -> bool:
+        if self.texts[self.at] in ("div", "mod"):
+            self.kinds[self.at] = self.texts[self.at]
+            return True
+        return self.mend_case("and", "or", "xor", "implies")
+
+    def _note_infix(self, symbol: Word, node: syntax.Operator) -> None:
+        left, right = (self.tokens.text[side.start : side.end] for side in node.operands)
+        if isinstance(node.operands[0], syntax.Operator):
+            left = f"({left})"
+        message = f"'{symbol.text}' is not an infix operator in this dialect; write 'a.{symbol.text}(b)'"
+        self.note(
+            "syntax", message, symbol.span, replace(node.span, f"{left}.{symbol.text}({right})", safe=True)
+        )
+
+    def _operand(self) -> Node:
+        kinds = self.kinds
+        kind = kinds[self.at]
+        if kind == NAME:
+            node = self._named()
+        elif reader := _PRIMARIES.get(kind):
+            node = reader(self)
+        elif kind.isalpha() and (self.use and kind not in _USE_PRECEDENCE) and kinds[self.at + 1] in _STEPS:
+            node = self._named()
+        else:
+            raise self.unexpected("an expression")
+        while kinds[self.at] in _STEPS:
+            operator = Word(self.starts[self.at], self.ends[self.at], kinds[self.at])
+            self.at += 1
+            if self.use and operator.text[0] == "?":
+                self.note("other-dialect", f"USE has no safe navigation ('{operator.text}')", operator.span)
+            node = self._step(node, operator)
+        return node
+
+    def _prefixed(self) -> Node:
+        symbol = Word(self.starts[self.at], self.ends[self.at], self.kinds[self.at])
+        self.at += 1
+        operand = self.expression(PREFIX)
+        return syntax.Operator(symbol.start, operand.end, symbol, [operand])
+
+    def _bracketed(self) -> Node:
+        start = self.starts[self.at]
+        self.at += 1
+        inner = self.expression()
+        inner.start, inner.end = start, self.expect(")", "or an operator")
+        return inner
+
+    def _let(self, floor: int = 0) -> Node:
+        keyword = self.word()
+        variables = []
+        while not variables or self.accept(","):
+            variable = self.declaration()
+            self.expect("=", f"and the value of '{variable.name.text}'")
+            variable.value = self.expression()
+            variables.append(variable)
+        self.expect("in", "after the variables of 'let'")
+        body = self.expression()
+        if floor and self.use:
+            span = Span(keyword.start, body.end)
+            fix = replace(span, f"({self.tokens.text[span.start : span.end]})", safe=True)
+            self.note(
+                "other-dialect",
+                "USE needs brackets around a 'let' that follows an operator",
+                keyword.span,
+                fix,
+            )
+        for variable in reversed(variables):
+            body = syntax.Let(keyword.start, body.end, variable, body)
+        return body
+
+    def _if(self) -> Node:
+        start = self.word().start
+        condition = self.expression()
+        self.expect("then", "after the condition of 'if'")
+        then = self.expression()
+        if self.texts[self.at] == "elseif":
+            if self.use:
+                self.note(
+                    "other-dialect", "USE has no 'elseif'; write 'else if' and another 'endif'", self.span()
+                )
+            self.descend()
+            rest = self._if()
+            self.depth -= 1
+            return syntax.If(start, rest.end, condition, then, rest)
+        self.expect("else", "(every 'if' needs one)")
+        otherwise = self.expression()
+        return syntax.If(start, self.expect("endif", "to close 'if'"), condition, then, otherwise)
+
+    def _number(self) -> Node:
+        word = self.word()
+        if len(word.text) > MAX_DIGITS or (not word.text.isdigit() and isinf(float(word.text))):
+            raise Abandon(error("limit", "this number is too large to work with", word.span))
+        if not word.text.isdigit():
+            return syntax.Constant(word.start, word.end, types.REAL, float(word.text))
+        if self.use and int(word.text) > MAX_USE_INTEGER:
+            message = f"USE's integers end at {MAX_USE_INTEGER}; write the Real '{word.text}.0'"
+            self.note("integer-range", message, word.span, replace(word.span, f"{word.text}.0"))
+        return syntax.Constant(word.start, word.end, types.INTEGER, int(word.text))
+
+    def _string(self) -> Node:
+        start, pieces = self.starts[self.at], []
+        # Eclipse joins adjacent strings.
+        while self.kinds[self.at] == STRING and not (pieces and self.use):
+            pieces.append(unquote(self.texts[self.at]))
+            self.at += 1
+        return syntax.Constant(start, self.ends[self.at - 1], types.STRING, "".join(pieces))
+
+    def _constant(self) -> Node:
+        kind, word = self.kinds[self.at], self.word()
+        if kind == "oclUndefined" or (kind == "null" and self.use and self.kinds[self.at] == "("):
+            self.expect("(", "and a type")
+            referred = self.type()
+            return syntax.TypedNull(word.start, self.expect(")"), referred)
+        return syntax.Constant(word.start, word.end, *_CONSTANTS[kind])
+
+    def _hash_literal(self) -> Node:
+        start = self.word().start
+        literal = self.name("an enumeration literal after '#'")
+        return syntax.Path(start, literal.end, [literal])
+
+    def _object_name(self) -> Node:
+        if not self.use:
+            raise self.unexpected("an expression")
+        start = self.word().start
+        return syntax.ObjectName(start, self.name("an object's name after '@'").end)
+
+    def _empty(self) -> Node:
+        start = self.word().start
+        self.expect("(", "and a collection type")
+        if self.kinds[self.at] not in COLLECTIONS:
+            raise self.unexpected("a collection type")
+        referred = self.type()
+        return syntax.Items(start, self.expect(")"), referred, [])
+
+    def _collection(self) -> Node:
+        if self.kinds[self.at + 1] == "{" and not (self.use and self.kinds[self.at] == "Collection"):
+            head = self.word()
+            declared = TypeName(head.start, head.end, [head])
+        else:
+            declared = self.type()
+            if self.kinds[self.at] != "{" and not self.use:
+                return declared
+        self.expect("{", "and the items of the collection")
+        items = []
+        while (not items and self.kinds[self.at] != "}") or (items and self.accept(",")):
+            items.append(self._entry() if declared.path[0].text == "Map" else self._item())
+        if self.use and items and declared.arguments:
+            span = Span(declared.path[0].end, declared.end)
+            self.mend("other-dialect", "USE takes an element type only on an empty collection", span, "")
+        return syntax.Items(declared.start, self.expect("}", "or ','"), declared, items)
+
+    def _item(self) -> tuple[Node, Node | None]:
+        return self.expression(), self.expression() if self.accept("..") else None
+
+    def _entry(self) -> tuple[Node, Node | None]:
+        key = self.expression(_SHARED["<"])
+        if not (self.accept_word("with") or (self.accept("<") and self.accept("-"))):
+            raise self.unexpected("'with' and the key's value")
+        return key, self.expression()
+
+    def _tuple(self) -> Node:
+        if self.kinds[self.at + 1] == "(" and not self.use:
+            return self.type()
+        start = self.word().start
+        self.expect("{", "after 'Tuple'")
+        parts = [self._part()]
+        while self.accept(","):
+            parts.append(self._part())
+        return syntax.Parts(start, self.expect("}", "or ','"), parts)
+
+    def _part(self) -> Declaration:
+        name = self.name("the name of a tuple's part")
+        declared = None
+        if not self.accept(":"):
+            self.expect("=", "and the part's value")
+        elif not self.use or self._type_then_equals():
+            declared = self.type()
+            self.expect("=", "and the part's value")
+        return Declaration(name, declared, self.expression())
+
+    def _type_then_equals(self) -> bool:
+        """USE also takes `name : value` for a part."""
+        at, depth, noted = self.at, self.depth, len(self.noted)
+        try:
+            self.type()
+            return self.kinds[self.at] == "=" and len(self.noted) == noted
+        except Abandon:
+            return False
+        finally:
+            self.at, self.depth = at, depth
+            del self.noted[noted:]
+
+    def _named(self) -> Node:
+        kinds, at = self.kinds, self.at
+        following = kinds[at + 1]
+        if following == "::" or (following == "#" and self.use):
+            return self._qualified()
+        if following == "." and kinds[at + 2] in ("allInstances", "byUseId"):
+            return self._extent([self.word()])
+        if self.texts[at] == "Map" and following in ("(", "{") and not self.use:
+            return self._collection()
+        if following == NAME and self.mend_case("not", "if", "let"):
+            return self._let() if kinds[at] == "let" else _PRIMARIES[kinds[at]](self)
+        if following == "{" and self.mend_case(*COLLECTIONS, "Tuple"):
+            return _PRIMARIES[kinds[at]](self)
+        return self._step(None, None)
+
+    def _qualified(self) -> Node:
+        if self.kinds[self.at + 1] == "#":
+            # USE's `Model#name`. The names of imported models' classes are unique already.
+            self.at += 2
+            return self._qualified() if self.kinds[self.at + 1] == "::" else self._step(None, None)
+        words = [self.name()]
+        while self.kinds[self.at] == "::":
+            if self.texts[self.at + 1] == "allInstances":
+                if self.use:
+                    self.mend("other-dialect", "USE writes 'C.allInstances()', with a dot", self.span(), ".")
+                return self._extent(words)
+            self.at += 1
+            words.append(self.name("a name after '::'"))
+        if self.use and self.kinds[self.at] == "." and self.kinds[self.at + 1] == "allInstances":
+            return self._extent(words)
+        if self.use and len(words) > 2:
+            self.note_package(words[:-1])
+        if self.kinds[self.at] in ("(", "@") and not self.use:
+            return self._member(None, None, words[-1], TypeName(words[0].start, words[-2].end, words[:-1]))
+        return syntax.Path(words[0].start, words[-1].end, words)
+
+    def _extent(self, path: list[Word]) -> Node:
+        if self.use and len(path) > 1:
+            self.note_package(path)
+        self.at += 1
+        node = syntax.Extent(path[0].start, 0, TypeName(path[0].start, path[-1].end, path), False)
+        if self.word().text == "byUseId":
+            self.expect("(", "and an object's name")
+            node.identifier = self.expression()
+            self.expect(")")
+        node.at_pre = self._at_pre() is not None
+        if node.identifier is None and self.accept("("):
+            self.expect(")", "('allInstances' takes no arguments)")
+        node.end = self.ends[self.at - 1]
+        return node
+
+    def _at_pre(self) -> Span | None:
+        if self.kinds[self.at] != "@" or self.texts[self.at + 1] != "pre":
+            return None
+        self.at += 2
+        return Span(self.starts[self.at - 2], self.ends[self.at - 1])
+
+    def _step(self, source: Node | None = None, operator: Word | None = None) -> Node:
+        kinds = self.kinds
+        if kinds[self.at] == NAME:
+            name = self.word()
+        elif kinds[self.at] in _KEYWORD_STEPS:
+            name = self.word()
+            if kinds[self.at] != "(":
+                raise self.unexpected(f"'(' after '{name.text}'")
+        else:
+            name = self.name(f"a property or an operation after '{operator.text}'" if operator else "a name")
+        following = kinds[self.at]
+        start = source.start if source else name.start
+        if following == "(":
+            if self._is_loop(name, operator):
+                return self._loop(start, source, operator, name)
+            if name.text in TYPE_OPERATIONS or name.text in _STATE_TESTS:
+                return self._type_call(start, source, operator, name)
+        elif following == "::" and not self.use:
+            self.at += 1
+            path = [name, *self.path("a name after '::'")]
+            return self._member(source, operator, path[-1], TypeName(name.start, path[-2].end, path[:-1]))
+        elif following not in ("@", "["):
+            return syntax.Member(start, name.end, source, operator, name)
+        return self._member(source, operator, name)
+
+    def _member(
+        self, source: Node | None, operator: Word | None, name: Word, owner: TypeName | None = None
+    ) -> Node:
+        node = syntax.Member((source or owner or name).start, 0, source, operator, name, owner=owner)
+        while len(node.qualifiers or ()) < 2 and self.accept("["):
+            node.qualifiers = [*(node.qualifiers or ()), self._list("]")]
+        node.at_pre = self._at_pre()
+        if self.accept("("):
+            node.arguments = [] if self.accept(")") else self._list(")")
+            if late := self._at_pre():
+                node.at_pre = late
+                if self.use:
+                    call = Span(name.end, late.end)
+                    fix = replace(call, "@pre" + self.tokens.text[name.end : late.start], safe=True)
+                    self.note("syntax", f"'@pre' goes before the brackets: '{name.text}@pre(...)'", late, fix)
+        node.end = self.ends[self.at - 1]
+        return node
+
+    def _list(self, closer: str) -> list[Node]:
+        nodes = [self.expression()]
+        while self.accept(","):
+            nodes.append(self.expression())
+        self.expect(closer, "or ','")
+        return nodes
+
+    def _type_call(self, start: int, source: Node | None, operator: Word | None, name: Word) -> Node:
+        self.at += 1
+        argument: Node
+        if name.text in _STATE_TESTS:
+            argument = self.name("a state") if self.use else self.path("a state")[-1]
+        else:
+            argument = self.type() if self.use else self.expression()
+        return syntax.TypeCall(
+            start, self.expect(")", f"to close '{name.text}('"), source, operator, name, argument
+        )
+
+    def _is_loop(self, name: Word, operator: Word | None) -> bool:
+        if name.text in ITERATORS or name.text == "iterate":
+            # In Eclipse's dialect, `self.select(x)` may call an operation of the model.
+            return (
+                self.use or (operator is not None and operator.text[-1] == ">") or self._declares(self.at + 1)
+            )
+        if not self._declares(self.at + 1):
+            return False
+        raise Abandon(misspelt_iterator(name))
+
+    def _declares(self, at: int) -> bool:
+        kinds = self.kinds
+        while kinds[at] == NAME and kinds[at + 1] == ",":
+            at += 2
+        return (kinds[at] == NAME or kinds[at].isalpha()) and kinds[at + 1] in ("|", ":", ";")
+
+    def _loop(self, start: int, source: Node | None, operator: Word | None, name: Word) -> Node:
+        self.at += 1
+        variables, accumulator = [], None
+        if name.text == "iterate" or self._declares(self.at):
+            variables.append(self.declaration())
+            while self.accept(","):
+                variables.append(self.declaration())
+            if name.text == "iterate":
+                accumulator = self._accumulator(variables)
+            self.expect("|", f"after the variables of '{name.text}'")
+        body = self.expression()
+        end = self.expect(")", f"to close '{name.text}('")
+        return syntax.Loop(start, end, source, operator, name, variables, accumulator, body)
+
+    def _accumulator(self, variables: list[Declaration]) -> Declaration:
+        if not self.use and len(variables) == 1 and self.kinds[self.at] == "=":
+            accumulator = variables.pop()
+        else:
+            self.expect(";", "and an accumulator, as in 'iterate(x; sum : Integer = 0 | sum + x)'")
+            accumulator = self.declaration("the accumulator's name")
+        if self.use and accumulator.type is None:
+            raise self.unexpected("':' and the accumulator's type, which USE needs")
+        self.expect("=", "and the accumulator's first value")
+        accumulator.value = self.expression()
+        return accumulator
+
+
+_PRIMARIES: dict[str, Callable[[Parser], Node]] = {
+    "(": Parser._bracketed,
+    "if": Parser._if,
+    INTEGER: Parser._number,
+    REAL: Parser._number,
+    STRING: Parser._string,
+    "#": Parser._hash_literal,
+    "@": Parser._object_name,
+    "oclEmpty": Parser._empty,
+    "Tuple": Parser._tuple,
+    **dict.fromkeys(("not", "-", "+"), Parser._prefixed),
+    **dict.fromkeys(_CONSTANTS, Parser._constant),
+    **dict.fromkeys(COLLECTIONS, Parser._collection),
+    **dict.fromkeys(_KEYWORD_STEPS, Parser._step),
+}

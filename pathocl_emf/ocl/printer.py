@@ -1,0 +1,336 @@
+"""A typed tree as OCL text. The tree must hold only what the dialect has; `translation` sees to that."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import assert_never
+
+from pathocl_emf.model import types as t
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.elements import Operation, Property
+from pathocl_emf.ocl import tree
+from pathocl_emf.ocl.lexer import KEYWORDS, quote, spell
+from pathocl_emf.ocl.parser import PRECEDENCE, PREFIX
+from pathocl_emf.ocl.tree import Constraint, Dialect, Expression, Variable
+
+_STEP = PREFIX + 1
+_INFIX = frozenset(PRECEDENCE[Dialect.ECLIPSE])
+_Step = tree.Navigation | tree.TuplePart | tree.OperationCall | tree.TypeOperation | tree.Call
+
+
+def print_expression(expression: Expression, model: ClassModel, dialect: Dialect) -> str:
+    """One line of OCL. Brackets are placed so that both dialects group the operators alike."""
+    return _Printer(model, dialect, expression).text(expression)
+
+
+def print_constraint(constraint: Constraint, model: ClassModel, dialect: Dialect) -> str:
+    """A whole clause with its context, on one line."""
+    return f"{print_context(constraint, model, dialect)} {print_clause(constraint, model, dialect)}"
+
+
+def print_context(constraint: Constraint, model: ClassModel, dialect: Dialect) -> str:
+    """The `context ...` of a clause."""
+    printer = _Printer(model, dialect)
+    owner = printer.type(t.ClassType(constraint.context))
+    if constraint.member and constraint.kind != "def":
+        return f"context {owner}::{print_signature(constraint.member, model, dialect)}"
+    if constraint.variables == ("self",):
+        return f"context {owner}"
+    return f"context {', '.join(map(printer.name, constraint.variables))} : {owner}"
+
+
+def print_clause(constraint: Constraint, model: ClassModel, dialect: Dialect) -> str:
+    """A clause without its context. USE has no place for a message."""
+    head = f"existential {constraint.kind}" if constraint.existential else str(constraint.kind)
+    if constraint.name:
+        head += f" {spell(constraint.name, dialect)}"
+        if constraint.message and dialect == Dialect.ECLIPSE:
+            head += f"({print_expression(constraint.message, model, dialect)})"
+    body = print_expression(constraint.body, model, dialect)
+    if constraint.kind == "def" and constraint.member:
+        static = "static " if constraint.member.static else ""
+        return f"{static}{head}: {print_signature(constraint.member, model, dialect)} = {body}"
+    return f"{head}: {body}"
+
+
+def print_signature(member: Operation | Property, model: ClassModel, dialect: Dialect) -> str:
+    printer = _Printer(model, dialect)
+    if isinstance(member, Property):
+        return f"{printer.name(member.name)} : {printer.type(member.type)}"
+    parameters = ", ".join(f"{printer.name(p.name)} : {printer.type(p.type)}" for p in member.parameters)
+    return f"{printer.name(member.name)}({parameters})" + (
+        f" : {printer.type(member.result)}" if member.result else ""
+    )
+
+
+def print_type(type_: t.Type, model: ClassModel, dialect: Dialect) -> str:
+    return _Printer(model, dialect).type(type_)
+
+
+class _Printer:
+    """`self` is always written. An unnamed iterator variable stays unnamed where both dialects then find it."""
+
+    def __init__(self, model: ClassModel, dialect: Dialect, root: Expression | None = None) -> None:
+        self.model = model
+        self.dialect = Dialect(dialect)
+        self.use = self.dialect is Dialect.USE
+        self.taken = set(_variable_names(root)) if root else set()
+        # What to write for each unnamed variable in scope; an empty text leaves it out.
+        self.unnamed: dict[str, str] = {}
+
+    def name(self, name: str) -> str:
+        return spell(name, self.dialect)
+
+    def type(self, type_: t.Type) -> str:
+        match type_:
+            case t.CollectionType():
+                return f"{type_.kind}({self.type(type_.element)})"
+            case t.TupleType():
+                return f"Tuple({', '.join(f'{self.name(n)} : {self.type(part)}' for n, part in type_.parts)})"
+            case t.MapType():
+                return f"Map({self.type(type_.key)}, {self.type(type_.value)})"
+            case t.MetaType():
+                return "OclAny"
+            case t.BasicType():
+                return self._date() if type_ is t.DATE else type_.name
+        return "::".join(map(self.name, type_.name.split("::")))
+
+    def _date(self) -> str:
+        own = next((name for name, type_ in self.model.data_types.items() if type_ is t.DATE), None)
+        return self.name(own) if own else "EDate" if self.use else "ecore::EDate"
+
+    def text(self, node: Expression, floor: int = 0) -> str:
+        """A node, in brackets unless it binds at least as tightly as `floor`."""
+        text, power = self._node(node)
+        return f"({text})" if power < floor else text
+
+    def _list(self, nodes: Iterable[Expression]) -> str:
+        return ", ".join([self.text(node) for node in nodes])
+
+    def _node(self, node: Expression) -> tuple[str, int]:
+        match node:
+            case tree.Literal():
+                text = self._literal(node)
+                return text, PREFIX if text[0] == "-" else _STEP
+            case tree.Call():
+                return self._call(node)
+            case tree.Let():
+                head = f"let {self.name(node.variable.name)}"
+                if not (node.variable.type == node.value.type and _is_unspeakable(node.value.type)):
+                    head += f" : {self.type(node.variable.type)}"
+                return f"{head} = {self.text(node.value, 1)} in {self.text(node.body)}", 0
+            case tree.If():
+                parts = self.text(node.condition), self.text(node.then), self.text(node.otherwise)
+                return "if {} then {} else {} endif".format(*parts), PREFIX
+            case tree.Range():
+                return f"{self.text(node.first, 1)}..{self.text(node.last)}", _STEP
+            case _:
+                return self._primary(node), _STEP
+
+    def _primary(self, node: Expression) -> str:
+        match node:
+            case Variable():
+                return self.unnamed[node.name] if node.name in self.unnamed else self.name(node.name)
+            case tree.EnumLiteral():
+                return f"{self.type(node.type)}::{self.name(node.literal)}"
+            case tree.TypeLiteral():
+                return self.type(node.type.referred if isinstance(node.type, t.MetaType) else node.type)
+            case tree.AllInstances():
+                return f"{self.type(node.referred)}.allInstances{'@pre' * node.at_pre}()"
+            case tree.CollectionLiteral():
+                return self._collection(node)
+            case tree.TupleLiteral():
+                return self._tuple(node)
+            case tree.MapLiteral():
+                entries = (f"{self.text(key, 7)} <- {self.text(value)}" for key, value in node.entries)
+                return f"{self.type(node.type)}{{{', '.join(entries)}}}"
+            case tree.Navigation():
+                return self._navigation(node)
+            case tree.TuplePart():
+                return self._dot(node.source) + self.name(node.name)
+            case tree.OperationCall():
+                made = (
+                    isinstance(node.source, tree.TypeLiteral) and node.operation.name == node.operation.owner
+                )
+                call = f"{self.name(node.operation.name)}{'@pre' * node.at_pre}({self._list(node.arguments)})"
+                return call if made else self._dot(node.source, node.safe) + call
+            case tree.TypeOperation():
+                return f"{self._before(node.source)}{node.name}({self.type(node.referred)})"
+            case tree.Iteration() | tree.Iterate():
+                return self._loop(node)
+            case tree.Literal() | tree.Call() | tree.Let() | tree.If() | tree.Range():
+                return self.text(node, _STEP)
+            case _:
+                assert_never(node)
+
+    def _literal(self, node: tree.Literal) -> str:
+        value = node.value
+        if value is None:
+            if node.type is t.INVALID or node.type is t.UNLIMITED_NATURAL:
+                return "invalid" if node.type is t.INVALID else "*"
+            return f"oclUndefined({self.type(node.type)})" if self.use and node.type is not t.VOID else "null"
+        if isinstance(value, str):
+            return quote(value)
+        if isinstance(value, bool):
+            return str(value).lower()
+        return repr(float(value) if node.type is t.REAL else value)
+
+    def _collection(self, node: tree.CollectionLiteral) -> str:
+        assert isinstance(node.type, t.CollectionType)
+        typed = not node.items and not _is_unspeakable(node.type)
+        if not self.use and node.items and all(item.type != node.type.element for item in node.items):
+            typed = isinstance(node.type.element, t.ClassType) or node.type.element is t.REAL
+        return f"{self.type(node.type) if typed else node.type.kind}{{{self._list(node.items)}}}"
+
+    def _tuple(self, node: tree.TupleLiteral) -> str:
+        types = dict(node.type.parts) if isinstance(node.type, t.TupleType) else {}
+        parts = []
+        for name, value in node.parts:
+            declared = types.get(name, value.type)
+            typed = "" if declared == value.type else f" : {self.type(declared)}"
+            parts.append(f"{self.name(name)}{typed} = {self.text(value)}")
+        return f"Tuple{{{', '.join(parts)}}}"
+
+    def _navigation(self, node: tree.Navigation) -> str:
+        text = self._dot(node.source, node.safe) + self.name(node.property.name)
+        if node.origin:
+            roles = [end.role for end in self.model.associations[node.property.association or ""].ends]
+            far = roles[1 - roles.index(node.origin)] if len(roles) == 2 and not self.use else node.origin
+            text += f"[{self.name(far)}]"
+        return text + (f"[{self._list(node.qualifiers)}]" if node.qualifiers else "") + "@pre" * node.at_pre
+
+    def _dot(self, source: Expression, safe: bool = False) -> str:
+        text = self.text(source, _STEP)
+        return text and text + ("?." if safe else ".")
+
+    def _arrow(self, source: Expression) -> str:
+        if _is_implicit(source, "excluding"):
+            return self.text(source.source, _STEP) + "?->"
+        return self.text(source.source if _is_implicit(source, "oclAsSet") else source, _STEP) + "->"
+
+    def _before(self, source: Expression, safe: bool = False) -> str:
+        many = isinstance(source.type, t.CollectionType | t.MapType)
+        return self._arrow(source) if many else self._dot(source, safe)
+
+    def _call(self, node: tree.Call) -> tuple[str, int]:
+        name = node.name
+        if name in ("-", "+", "not") and not node.arguments:
+            operand = self.text(node.source, PREFIX)
+            # Two minus signs would begin a comment.
+            return name + (f" {operand}" if name == "not" or operand[:1] == "-" else operand), PREFIX
+        if name in _INFIX or (name == "div" and self.use):
+            return self._infix(node)
+        if name == "typeName":
+            return self._dot(node.source) + "name", _STEP
+        arguments = self._list(node.arguments)
+        if name == "oclIsInState" and isinstance(state := node.arguments[0], tree.Literal):
+            arguments = self.name(str(state.value))
+        return f"{self._before(node.source, node.safe)}{name}({arguments})", _STEP
+
+    def _infix(self, node: tree.Call) -> tuple[str, int]:
+        power = PRECEDENCE[self.dialect][node.name]
+        sides = []
+        for side, floor in ((node.source, power), (node.arguments[0], power + 1)):
+            inner = side.name if isinstance(side, tree.Call) and side.arguments else None
+            if inner == node.name and inner in ("and", "or"):
+                floor = power
+            elif (
+                {inner, node.name} == {"or", "xor"}
+                or inner == node.name == "implies"
+                or (power in (5, 6) and PRECEDENCE[self.dialect].get(inner or "") in (5, 6))
+            ):
+                floor = _STEP
+            sides.append(self.text(side, floor))
+        return f"{sides[0]} {node.name} {sides[1]}", power
+
+    def _loop(self, node: tree.Iteration | tree.Iterate) -> str:
+        first = node.variables[0]
+        if isinstance(node, tree.Iteration) and node.implicit and _is_shorthand(node):
+            safe = _is_implicit(node.source, "excluding") and isinstance(node.source, tree.Call)
+            source = node.source.source if safe and isinstance(node.source, tree.Call) else node.source
+            before = self._dot(source, safe)
+            self.unnamed[first.name] = ""
+            return before + self.text(node.body)
+        before = self._arrow(node.source)
+        if isinstance(node, tree.Iteration) and first.implicit and self._may_stay_unnamed(node):
+            self.unnamed[first.name] = ""
+            return f"{before}{node.name}({self.text(node.body)})"
+        declared = ", ".join([self._declare(variable, node.source.type) for variable in node.variables])
+        if isinstance(node, tree.Iteration):
+            return f"{before}{node.name}({declared} | {self.text(node.body)})"
+        accumulator = f"{self.name(node.accumulator.name)} : {self.type(node.accumulator.type)}"
+        return (
+            f"{before}iterate({declared}; {accumulator} = {self.text(node.initial)} | {self.text(node.body)})"
+        )
+
+    def _declare(self, variable: Variable, source: t.Type) -> str:
+        if variable.implicit:
+            self.unnamed[variable.name] = fresh_name(variable.type, self.taken)
+        name = self._primary(variable)
+        same = not isinstance(source, t.CollectionType) or source.element == variable.type
+        return name if same else f"{name} : {self.type(variable.type)}"
+
+    def _may_stay_unnamed(self, node: tree.Iteration) -> bool:
+        """Whether the body only takes properties of the variable, and nothing else could claim their names."""
+        name, steps, uses = node.variables[0].name, 0, 0
+        for inner in tree.walk(node.body):
+            if isinstance(inner, tree.Iterate | tree.TypeLiteral) or (
+                isinstance(inner, tree.Iteration) and inner.variables[0].implicit and not inner.implicit
+            ):
+                return False
+            uses += isinstance(inner, Variable) and inner.name == name
+            if (
+                isinstance(inner, tree.Navigation | tree.TypeOperation)
+                and getattr(inner.source, "name", "") == name
+            ):
+                steps += isinstance(inner, tree.TypeOperation) or not (
+                    inner.property.name in self.taken or inner.safe
+                )
+        return steps == uses and not isinstance(node.variables[0].type, t.CollectionType)
+
+
+def _is_implicit(node: Expression, name: str) -> bool:
+    return isinstance(node, tree.Call) and node.implicit and node.name == name
+
+
+def _is_shorthand(node: tree.Iteration) -> bool:
+    """Whether an implicit `collect` is still one step on its variable."""
+    body, each = node.body, node.variables[0]
+    if node.name != "collect" or isinstance(each.type, t.CollectionType) or not isinstance(body, _Step):
+        return False
+    if isinstance(body, tree.Call) and (
+        not body.name.isalpha() or body.name in KEYWORDS[Dialect.USE] or body.implicit
+    ):
+        return False
+    uses = sum(isinstance(inner, Variable) and inner.name == each.name for inner in tree.walk(body))
+    return uses == 1 and isinstance(body.source, Variable) and body.source.name == each.name
+
+
+def _is_unspeakable(type_: t.Type) -> bool:
+    element = t.element_type(type_)
+    return element is t.VOID or element is t.INVALID or isinstance(element, t.MetaType)
+
+
+def _variable_names(root: Expression) -> Iterator[str]:
+    for node in tree.walk(root):
+        match node:
+            case Variable():
+                yield node.name
+            case tree.Let():
+                yield node.variable.name
+            case tree.Iteration():
+                yield from (variable.name for variable in node.variables)
+            case tree.Iterate():
+                yield from (variable.name for variable in (*node.variables, node.accumulator))
+
+
+def fresh_name(type_: t.Type, taken: set[str]) -> str:
+    """A short variable name after a type's initial, which is added to `taken`."""
+    initial = type_.name.rpartition("::")[2][:1].lower() if isinstance(type_, t.ClassType) else "x"
+    stem = initial if initial.isascii() and initial.isalpha() else "x"
+    name, number = stem, 1
+    while name in taken:
+        number += 1
+        name = f"{stem}{number}"
+    taken.add(name)
+    return name

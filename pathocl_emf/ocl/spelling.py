@@ -1,0 +1,102 @@
+"""Which known name a wrong one was meant to be."""
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from pathocl_emf.ocl.codes import error, replace
+from pathocl_emf.ocl.diagnostics import Diagnostic
+from pathocl_emf.ocl.library import ITERATORS
+from pathocl_emf.ocl.syntax import Word
+
+# What other languages call an operation of the library.
+_HABITS = {
+    "size": "length len count",
+    "includes": "contains has include in",
+    "includesAll": "containsall",
+    "excludes": "notincludes notcontains",
+    "notEmpty": "isnotempty nonempty exists",
+    "isEmpty": "empty",
+    "oclIsUndefined": "isnull isundefined oclisnull",
+    "isDefined": "isnotnull notnull oclisdefined",
+    "oclIsKindOf": "instanceof iskindof isinstanceof",
+    "oclIsTypeOf": "istypeof",
+    "oclAsType": "astype cast",
+    "asSet": "distinct toset unique",
+    "asSequence": "tolist aslist",
+    "including": "add",
+    "excluding": "remove",
+    "at": "get charat",
+    "forAll": "all every foreach allmatch",
+    "exists": "some anymatch",
+    "select": "filter where findall",
+    "collect": "map flatmap",
+    "any": "find",
+    "sortedBy": "sortby orderby sort",
+    "isUnique": "unique distinct",
+}
+
+
+class Guess(NamedTuple):
+    """A replacement, and whether it is the only plausible one."""
+
+    text: str
+    safe: bool = False
+
+
+def _folded(name: str) -> str:
+    return name.casefold().replace("_", "").replace(" ", "")
+
+
+def same_but_for_case(name: str, known: Collection[str]) -> list[Guess]:
+    """The known names that differ from `name` only in letter case and underscores."""
+    folded = _folded(name)
+    found = [other for other in dict.fromkeys(known) if _folded(other) == folded and other != name]
+    return [Guess(other, len(found) == 1) for other in found]
+
+
+@lru_cache(maxsize=4096)
+def guesses(name: str, known: tuple[str, ...]) -> tuple[Guess, ...]:
+    """The few known names that are closest to `name`, best first. Only a slip of letter case is safe to mend."""
+    if found := same_but_for_case(name, known):
+        return tuple(found)
+    lower = name.lower()
+    habits = [meant for meant, words in _HABITS.items() if lower in words.split() and meant in known]
+    close = habits or _misspelt(name, known) or _overlapping(lower, known)
+    return tuple(Guess(other) for other in list(dict.fromkeys(close))[:3] if other != name)
+
+
+def _misspelt(name: str, known: Sequence[str]) -> list[str]:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    allowed = min(len(name) // 3, 3)
+    found = process.extract(
+        name, known, scorer=OSA.distance, processor=str.lower, score_cutoff=allowed, limit=3
+    )
+    return [other for other, distance, _ in found if distance == found[0][1]]
+
+
+def _overlapping(lower: str, known: Sequence[str]) -> list[str]:
+    """`flights` for `departingFlights`, and `customerName` for `name`."""
+    found = []
+    for other in known:
+        short, long = sorted((lower, other.lower()), key=len)
+        if len(short) > 3 and (long.startswith(short) or long.endswith((short, short + "s"))):
+            found.append(other)
+    return sorted(found, key=lambda other: abs(len(other) - len(lower)))
+
+
+def did_you_mean(found: Sequence[Guess]) -> str:
+    """The end of a message that offers these guesses; empty if there are none."""
+    quoted = [f"'{guess.text}'" for guess in found]
+    listed = f"{', '.join(quoted[:-1])} or {quoted[-1]}" if len(quoted) > 1 else "".join(quoted)
+    return f"; did you mean {listed}?" if found else ""
+
+
+def misspelt_iterator(name: Word) -> Diagnostic:
+    found = guesses(name.text, (*sorted(ITERATORS), "iterate"))
+    message = f"'{name.text}' is not an iterator, so it cannot declare variables{did_you_mean(found)}"
+    return error(
+        "unknown-iterator", message, name.span, *(replace(name.span, g.text, safe=g.safe) for g in found)
+    )

@@ -1,0 +1,287 @@
+"""What to say about a name that means nothing where it stands, and what was probably meant."""
+
+from functools import lru_cache
+
+from pathocl_emf.model.elements import Property
+from pathocl_emf.model.types import ERROR, ClassType, CollectionKind, CollectionType, TupleType, Type
+from pathocl_emf.ocl import library, syntax
+from pathocl_emf.ocl.codes import replace
+from pathocl_emf.ocl.conformance import Types
+from pathocl_emf.ocl.names import Names
+from pathocl_emf.ocl.spelling import Guess, same_but_for_case
+from pathocl_emf.ocl.tree import Dialect, Expression, Literal
+from pathocl_emf.ocl.typer.state import Typer
+from pathocl_emf.source import Span
+
+_MAX_MISSING_STEPS = 2
+_CONSTANTS = {
+    "true": "true",
+    "false": "false",
+    "null": "null",
+    "nil": "null",
+    "none": "null",
+    "undefined": "null",
+}
+Route = tuple[Property, ...]
+
+
+def unknown_member(
+    t: Typer, node: syntax.Member, receiver: Type, arguments: tuple[Expression, ...]
+) -> Expression:
+    """Report a step that neither the model nor the library has. `receiver` is the type that was written before it."""
+    name, called = node.name.text, node.arguments is not None
+    one = receiver.element if isinstance(receiver, CollectionType) else receiver
+    if not t.use and isinstance(one, ClassType) and t.types.is_open(one.name) and not node.arrow:
+        t.warn(
+            "unchecked",
+            f"'{name}' was not checked: part of {one} is in a model that could not be loaded",
+            node.name.span,
+        )
+        return Literal(ERROR, None, node.span)
+    if node.operator and (wrong := _wrong_operator(t, node, node.operator, receiver, one, arguments)):
+        return wrong
+    target = _as_collection(receiver) if node.arrow and not (t.use and _is_value(receiver)) else one
+    if found := library.overloads(t.types, name, target):
+        return _wrong_arguments(t, node, target, found, arguments)
+    if brackets := _wrong_brackets(t, node, target):
+        return brackets
+    what = "operation" if called or node.arrow else "part" if isinstance(one, TupleType) else "property"
+    message = f"{target} has no {what} '{name}'"
+    code = "unknown-operation" if what == "operation" else "unknown-property"
+    if limit := _limit(t, name, target):
+        return t.fail(code, f"{message}; {limit}", node.name.span)
+    return t.fail_with(code, message, node.name.span, _meant(t, node, target))
+
+
+def unknown_name(t: Typer, node: syntax.Member, arguments: tuple[Expression, ...]) -> Expression:
+    """Report a name with nothing before it."""
+    name, called = node.name.text, node.arguments is not None
+    found = _in_scope(t, name, called)
+    visible = t.sources[-1:] if t.use else t.sources
+    if not found and visible and (called or _has(t, visible[-1].type, name, not called)):
+        return unknown_member(t, node, visible[-1].type, arguments)
+    if (
+        not found
+        and not t.use
+        and any(isinstance(v.type, ClassType) and t.types.is_open(v.type.name) for v in visible)
+    ):
+        t.warn(
+            "unchecked",
+            f"'{name}' was not checked: it may be in a model that could not be loaded",
+            node.name.span,
+        )
+        return Literal(ERROR, None, node.span)
+    if not found:
+        near = [
+            t.guesses(name, tuple(t.variables)),
+            *(_meant(t, node, source.type) for source in reversed(visible)),
+        ]
+        found = next((g for g in near if g and g[0].safe), None) or next((g for g in near if g), [])
+    if name == "result" and not called:
+        return t.fail(
+            "unknown-name",
+            "'result' exists only in the postcondition of an operation with a result",
+            node.name.span,
+        )
+    message = f"there is no {'operation' if called else 'variable'} '{name}'"
+    if visible and name != "self" and not called:
+        message = f"{visible[-1].type} has no property '{name}', and there is no such variable"
+    return t.fail_with("unknown-name", message, node.name.span, found)
+
+
+def _in_scope(t: Typer, name: str, called: bool) -> list[Guess]:
+    """What a bare name would mean with a variable or an enumeration before it, or in another letter case."""
+    if not called:
+        if found := same_but_for_case(name, t.variables):
+            return found
+        if name.lower() in _CONSTANTS and not any(
+            same_but_for_case(name, _members(t, s.type, False)) for s in t.sources
+        ):
+            return [Guess(_CONSTANTS[name.lower()], True)]
+        if name in ("self", "this") and t.sources:
+            return [Guess(t.sources[0].name, len(t.sources) == 1 or "self" in t.variables)]
+    owners = [variable for variable, type_ in reversed(t.variables.items()) if _has(t, type_, name, called)]
+    if owners:
+        return [Guess(f"{owner}.{t.spelt(name)}", len(owners) == 1) for owner in owners[:3]]
+    enums = () if called else t.names.enums_by_literal.get(name, ())
+    if not enums and not called and name in t.names.model.classes:
+        own = [
+            g for source in t.sources[-1:] for g in same_but_for_case(name, _members(t, source.type, False))
+        ]
+        itself = [Guess("self")] if t.variables.get("self") == ClassType(name) else []
+        return own or [*itself, Guess(f"{name}.allInstances()")]
+    return [Guess(f"{enum}::{t.spelt(name)}", len(enums) == 1) for enum in enums[:3]]
+
+
+def _has(t: Typer, type_: Type, name: str, called: bool) -> bool:
+    return name in _members(t, type_, called)
+
+
+def _members(t: Typer, type_: Type, called: bool) -> tuple[str, ...]:
+    if isinstance(type_, ClassType):
+        return tuple(t.names.operations(type_.name) if called else t.names.properties(type_.name))
+    return tuple(name for name, _ in type_.parts) if isinstance(type_, TupleType) and not called else ()
+
+
+def _is_value(type_: Type) -> bool:
+    return not isinstance(type_, ClassType | CollectionType)
+
+
+def _as_collection(type_: Type) -> Type:
+    return type_ if isinstance(type_, CollectionType) else CollectionType(CollectionKind.SET, type_)
+
+
+def _wrong_operator(
+    t: Typer,
+    node: syntax.Member,
+    operator: syntax.Word,
+    receiver: Type,
+    one: Type,
+    arguments: tuple[Expression, ...],
+) -> Expression | None:
+    name, types = node.name.text, tuple(argument.type for argument in arguments)
+    if node.arrow:
+        if _has(t, one, name, node.arguments is not None) or library.resolve(t.types, name, one, types):
+            message = f"'{name}' belongs to {one}, not to a collection; write '.{name}' instead of '->{name}'"
+            return t.fail("needs-dot", message, node.name.span, replace(operator.span, ".", safe=True))
+    elif name in library.ITERATORS or library.resolve(t.types, name, _as_collection(receiver), types):
+        many = isinstance(receiver, CollectionType)
+        if many or (isinstance(receiver, ClassType) and name in ("isEmpty", "notEmpty", "size")):
+            message = f"'{name}' is an operation of collections; write '->{name}' instead of '.{name}'"
+            return t.fail(
+                "needs-arrow",
+                message,
+                node.name.span,
+                replace(operator.span, "->", safe=many or name != "size"),
+            )
+    return None
+
+
+def _wrong_arguments(
+    t: Typer,
+    node: syntax.Member,
+    target: Type,
+    found: list[library.Overload],
+    arguments: tuple[Expression, ...],
+) -> Expression:
+    name = node.name.text
+    if node.arguments is None and any(not overload.parameters for overload in found):
+        return t.fail_with(
+            "unknown-property",
+            f"'{name}' is an operation, so it needs brackets",
+            node.name.span,
+            [Guess(f"{name}()", True)],
+        )
+    given = ", ".join(str(argument.type) for argument in arguments)
+    wanted = " or ".join(dict.fromkeys(overload.signature(target).rpartition(" : ")[0] for overload in found))
+    return t.fail(
+        "operand-types", f"{target} has no operation '{name}({given})'; it has {wanted}", node.name.span
+    )
+
+
+def _wrong_brackets(t: Typer, node: syntax.Member, target: Type) -> Expression | None:
+    name = node.name.text
+    if node.arguments is None and _has(t, target, name, True):
+        message = f"'{name}' is an operation of {target}, so it needs brackets"
+        return t.fail_with(
+            "unknown-property", message, node.name.span, [Guess(f"{t.spelt(name)}()", not node.at_pre)]
+        )
+    if node.arguments == [] and not node.at_pre:
+        known = _members(t, target, False)
+        getter = [g.text for g in same_but_for_case(name[3:], known)] if name.startswith("get") else []
+        if meant := [name] if name in known else getter:
+            span = Span(node.name.start, t.text.index(")", node.name.end) + 1)
+            message = f"{target} has no operation '{name}', but it has a property"
+            return t.fail_with(
+                "unknown-operation", message, span, [Guess(t.spelt(meant[0]), len(meant) == 1)]
+            )
+    return None
+
+
+def _limit(t: Typer, name: str, target: Type) -> str | None:
+    """Why a name that exists elsewhere cannot be used here."""
+    model = t.names.model
+    if isinstance(target, CollectionType):
+        if library.overloads(t.types, name, CollectionType(CollectionKind.SEQUENCE, target.element)):
+            return "it is not ordered, so put '->asSequence()' or '->sortedBy(...)' first"
+        if name in ("sum", "max", "min"):
+            return "its elements are not numbers"
+    other = Types.of(model, Dialect.ECLIPSE if t.use else Dialect.USE)
+    if library.overloads(other, name, target) and name != "isDefined":
+        return "USE lacks this operation of Eclipse OCL" if t.use else "only USE has this operation"
+    if t.use and isinstance(target, ClassType) and target.name in model.classes:
+        if name in model.properties(target.name, hidden=True):
+            return "that reference is one-way, and only Eclipse OCL can follow it backwards"
+    return None
+
+
+def _meant(t: Typer, node: syntax.Member, target: Type) -> list[Guess]:
+    name, called = node.name.text, node.arguments is not None
+    own = _members(t, target, called)
+    offered = (
+        library.operation_names(t.types, target)
+        if called or not isinstance(target, ClassType | TupleType)
+        else ()
+    )
+    near = t.guesses(name, own + offered)
+    if (near and near[0].safe) or not isinstance(target, ClassType):
+        return near
+    if plural := [
+        other for other in own if other in (name + "s", name + "es") or name in (other + "s", other + "es")
+    ]:
+        routes = _routes(t.names, target.name, name, called)
+        return [
+            Guess(t.spelt(plural[0]), len(plural) == 1 and not routes),
+            *_route_guesses(t, routes, name, False),
+        ][:3]
+    casts = _casts(t, target.name, name, called)
+    routes = _routes(t.names, target.name, name, called)
+    return [*casts, *_route_guesses(t, routes, name, not near and not casts), *near][:3]
+
+
+def _route_guesses(t: Typer, routes: tuple[Route, ...], name: str, alone: bool) -> list[Guess]:
+    single = [route for route in routes if not any(step.many for step in route)]
+    best = single or routes
+    safe = alone and len(best) == 1 and (len(best[0]) == 1 or len(routes) == 1)
+    return [Guess(".".join(map(t.spelt, (*(step.name for step in route), name))), safe) for route in best[:2]]
+
+
+def _casts(t: Typer, owner: str, name: str, called: bool) -> list[Guess]:
+    model = t.names.model
+    below = (model.classes[sub] for sub in model.descendants(owner)[1:]) if owner in model.classes else ()
+    found = [
+        sub.name
+        for sub in below
+        if any(
+            m.name == name and not getattr(m, "hidden", False)
+            for m in (sub.operations if called else sub.properties)
+        )
+    ]
+    return [Guess(f"oclAsType({sub}).{t.spelt(name)}") for sub in found[:2]]
+
+
+@lru_cache(maxsize=4096)
+def _routes(names: Names, start: str, name: str, called: bool) -> tuple[Route, ...]:
+    """The shortest ways from a class to those that have a member of this name."""
+    for level in _neighbourhood(names, start):
+        members = names.operations if called else names.properties
+        if found := [route for owner, routes in level.items() if name in members(owner) for route in routes]:
+            return tuple(found)
+    return ()
+
+
+@lru_cache(maxsize=256)
+def _neighbourhood(names: Names, start: str) -> list[dict[str, list[Route]]]:
+    """The classes one step from `start`, then those two steps away, each with a few ways to get there."""
+    levels: list[dict[str, list[Route]]] = [{start: [()]}]
+    seen = {start}
+    for _ in range(_MAX_MISSING_STEPS):
+        level: dict[str, list[Route]] = {}
+        for owner, routes in levels[-1].items():
+            for step in names.properties(owner).values():
+                if not step.hidden and (target := step.target) and target not in seen:
+                    known = level.setdefault(target, [])
+                    known.extend((*route, step) for route in routes[: max(6 - len(known), 0)])
+        seen.update(level)
+        levels.append(level)
+    return levels[1:]

@@ -1,0 +1,261 @@
+"""Contexts and clauses: what a body may refer to, and what type it must have."""
+
+from dataclasses import replace as changed
+from typing import NamedTuple
+
+from pathocl_emf.model.elements import ClauseKind, Operation, Parameter, Property
+from pathocl_emf.model.types import BOOLEAN, ERROR, VOID, ClassType, CollectionType, TupleType, Type
+from pathocl_emf.ocl import syntax
+from pathocl_emf.ocl.codes import replace
+from pathocl_emf.ocl.printer import print_signature
+from pathocl_emf.ocl.tree import Expression, TuplePart, Variable
+from pathocl_emf.ocl.typer.state import Typer
+from pathocl_emf.source import Span
+
+Member = Operation | Property
+_WANTS: dict[str, tuple[type[Member] | None, str]] = {
+    **dict.fromkeys(("inv", "def"), (None, "a class alone")),
+    **dict.fromkeys(("pre", "post", "body"), (Operation, "an operation, as in 'context C::name()'")),
+    **dict.fromkeys(("derive", "init"), (Property, "a property, as in 'context C::name : T'")),
+}
+_TITLES = {"inv": "an invariant", "pre": "a precondition", "post": "a postcondition"}
+
+
+class Subject(NamedTuple):
+    """What a context names."""
+
+    owner: str
+    member: Member | None = None
+    variables: tuple[str, ...] = ("self",)
+
+
+def subject(t: Typer, context: syntax.Context) -> Subject | None:
+    """Look up a context. It is None if nothing under it can be checked."""
+    assert context.type is not None
+    path = context.type.path
+    found = t.names.classifier([word.text for word in path], t.package)
+    if not isinstance(found, ClassType):
+        if other := t.names.type([word.text for word in path], t.package):
+            t.fail("not-a-class", f"a context must be a class, but {other} is not one", context.type.span)
+        else:
+            t.unknown_type(path, "class", tuple(c.simple_name for c in t.names.model.classes.values()))
+        return None
+    if t.use and t.names.model.classes[found.name].value_type and t.names.model.format == "use":
+        t.fail("not-a-class", f"a context must be a class, but {found} is a data type", context.type.span)
+    t.package = t.names.package_of(found.name)
+    variables = tuple(word.text for word in context.variables) or ("self",)
+    if len(set(variables)) < len(variables):
+        t.fail("duplicate-name", "a variable of this context is declared twice", context.variables[-1].span)
+    written = context.member
+    if written is None:
+        return Subject(found.name, None, variables)
+    member = (
+        _property(t, found.name, written)
+        if written.parameters is None
+        else _operation(t, context.type, found.name, written)
+    )
+    return member and Subject(found.name, member)
+
+
+def _property(t: Typer, owner: str, written: syntax.Signature) -> Property | None:
+    properties, name = t.names.properties(owner), written.name
+    found = properties.get(name.text)
+    if found is None:
+        t.fail_with(
+            "unknown-property",
+            f"{owner} has no property '{name.text}'",
+            name.span,
+            t.guesses(name.text, tuple(properties)),
+        )
+    elif written.result and not _agrees(t, t.type(written.result), found.type):
+        fix = replace(written.result.span, str(found.type), safe=True)
+        t.fail(
+            "context-signature",
+            f"{owner}::{name.text} has type {found.type}; write that",
+            written.result.span,
+            fix,
+        )
+    return found
+
+
+def _agrees(t: Typer, written: Type, declared: Type) -> bool:
+    """Whether a type in a context is the declared one. Eclipse is content with a related one."""
+    if written == declared or written is ERROR or t.use:
+        return written == declared or written is ERROR
+    if isinstance(written, CollectionType) and isinstance(declared, CollectionType):
+        return _agrees(t, written.element, declared.element)
+    return t.types.conforms(written, declared) or t.types.conforms(declared, written)
+
+
+def _operation(t: Typer, place: syntax.TypeName, owner: str, written: syntax.Signature) -> Operation | None:
+    operations, name = t.names.operations(owner), written.name
+    overloads = operations.get(name.text)
+    if not overloads:
+        t.fail_with(
+            "unknown-operation",
+            f"{owner} has no operation '{name.text}'",
+            name.span,
+            t.guesses(name.text, tuple(operations)),
+        )
+        return None
+    if t.use and all(operation.owner != owner for operation in overloads):
+        declaring = overloads[0].owner
+        message = f"{owner} only inherits '{name.text}', and USE needs the class that declares it; write '{declaring}'"
+        t.fail("unknown-operation", message, name.span, replace(place.span, declaring))
+    known = len(t.diagnostics)
+    parameters = _parameters(t, written)
+    given = [parameter.type for parameter in parameters]
+    fitting = (o for o in overloads if [p.type for p in o.parameters] == given)
+    found = next(fitting, None) or next(
+        (o for o in overloads if len(o.parameters) == len(given)), overloads[0]
+    )
+    if not _same_parameters(t, parameters, found):
+        message = f"these are not the parameters of {found.owner}::{found.signature}"
+        _mismatch(t, message, name.span, written, found, len(overloads) == 1)
+    else:
+        _check_result(t, written, found)
+    if len(overloads) == 1:
+        _mend_signature(t, known, written, found)
+    named = (
+        Parameter(
+            p.name,
+            found.parameters[n].type
+            if n < len(found.parameters) and not (t.use and p.type is not ERROR)
+            else p.type,
+        )
+        for n, p in enumerate(parameters)
+    )
+    return changed(found, parameters=tuple(named))
+
+
+def _parameters(t: Typer, written: syntax.Signature) -> tuple[Parameter, ...]:
+    found: list[Parameter] = []
+    for declared in written.parameters or ():
+        type_ = t.type(declared.type) if declared.type else ERROR
+        if any(parameter.name == declared.name.text for parameter in found):
+            t.fail(
+                "duplicate-name",
+                f"the parameter '{declared.name.text}' is declared twice",
+                declared.name.span,
+            )
+        found.append(Parameter(declared.name.text, type_))
+    return tuple(found)
+
+
+def _same_parameters(t: Typer, written: tuple[Parameter, ...], declared: Operation) -> bool:
+    # USE compares the names and not the types; Eclipse does the opposite.
+    if t.use:
+        return [p.name for p in written] == [p.name for p in declared.parameters]
+    pairs = zip(written, declared.parameters, strict=False)
+    return len(written) == len(declared.parameters) and all(_agrees(t, a.type, b.type) for a, b in pairs)
+
+
+def _check_result(t: Typer, written: syntax.Signature, found: Operation) -> None:
+    name = f"{found.owner}::{found.name}"
+    if written.result is None:
+        if found.result is not None and t.use:
+            _mismatch(
+                t, f"{name} returns {found.result}; add ': {found.result}'", written.name.span, written, found
+            )
+        return
+    result = t.type(written.result)
+    if found.result is None:
+        if t.use or result not in (VOID, ERROR):
+            _mismatch(
+                t, f"{name} returns nothing; leave the result type out", written.result.span, written, found
+            )
+    elif not _agrees(t, result, found.result):
+        _mismatch(t, f"{name} returns {found.result}, not {result}", written.result.span, written, found)
+
+
+def _mismatch(
+    t: Typer, message: str, span: Span, written: syntax.Signature, found: Operation, safe: bool = True
+) -> None:
+    signature = print_signature(found, t.names.model, t.names.dialect)
+    t.fail(
+        "context-signature",
+        message,
+        span,
+        replace(written.span, signature, safe=safe and _may_rewrite(written, found)),
+    )
+
+
+def _may_rewrite(written: syntax.Signature, found: Operation) -> bool:
+    """A parameter that the operation has no place for cannot just be dropped or renamed."""
+    return len(written.parameters or ()) <= len(found.parameters) or not found.parameters
+
+
+def _mend_signature(t: Typer, known: int, written: syntax.Signature, found: Operation) -> None:
+    """Whatever is wrong in a signature, an unknown type included, the declared one mends it."""
+    for index, diagnostic in enumerate(t.diagnostics[known:], known):
+        if diagnostic.code == "unknown-type" and _may_rewrite(written, found):
+            fix = replace(written.span, print_signature(found, t.names.model, t.names.dialect), safe=True)
+            t.diagnostics[index] = changed(
+                diagnostic, fixes=(fix, *(changed(f, safe=False) for f in diagnostic.fixes))
+            )
+
+
+def defined(t: Typer, owner: str, clause: syntax.Clause) -> Member:
+    """The member that a `def` clause adds. Its type is ERROR until the body gives it, if none is written."""
+    written = clause.defined
+    assert written is not None
+    type_ = t.type(written.result) if written.result else ERROR
+    if written.parameters is None:
+        return Property(written.name.text, owner, type_, derived=True, static=clause.static)
+    for declared in written.parameters:
+        if declared.type is None:
+            t.fail(
+                "unknown-type",
+                f"the parameter '{declared.name.text}' needs ':' and its type",
+                declared.name.span,
+            )
+    return Operation(written.name.text, owner, _parameters(t, written), type_, static=clause.static)
+
+
+def is_in_place(t: Typer, kind: ClauseKind, about: Subject, span: Span) -> bool:
+    shape, wanted = _WANTS[kind]
+    if isinstance(about.member, shape) if shape else about.member is None:
+        return True
+    t.fail("misplaced-clause", f"the context of '{kind}' must be {wanted}", span)
+    return False
+
+
+def enter(t: Typer, kind: ClauseKind, about: Subject) -> None:
+    """Bring into scope what the body of a clause may name."""
+    own, member = ClassType(about.owner), about.member
+    t.package = t.names.package_of(about.owner)
+    t.in_postcondition = kind == "post"
+    t.variables = {p.name: p.type for p in member.parameters} if isinstance(member, Operation) else {}
+    t.variables |= dict.fromkeys(about.variables, own)
+    t.sources = [Variable(own, name) for name in about.variables]
+    if isinstance(member, Operation) and member.result and (kind == "post" or (kind == "body" and not t.use)):
+        t.variables["result"] = member.result
+
+
+def body(t: Typer, kind: ClauseKind, about: Subject, node: syntax.Node) -> Expression:
+    """Check the body of a clause that was entered."""
+    checked = t.check(node)
+    if kind in _TITLES:
+        if isinstance(checked.type, TupleType) and not t.use and ("status", BOOLEAN) in checked.type.parts:
+            return TuplePart(BOOLEAN, checked, "status", checked.span)
+        t.require_boolean(checked, _TITLES[kind], null=not (t.use and kind == "inv"))
+        return checked
+    member = about.member
+    wanted = member.type if isinstance(member, Property) else member.result if member else None
+    if member is None or wanted is None or t.types.conforms(checked.type, wanted):
+        return checked
+    message = f"'{member.name}' is declared as {wanted}, but this is {checked.type}"
+    if not t.use and _is_convertible(t, checked.type, wanted):
+        t.warn("loose-type", message, checked.span)
+    else:
+        t.fail("type-mismatch", message, checked.span)
+    return checked
+
+
+def _is_convertible(t: Typer, given: Type, wanted: Type) -> bool:
+    """EMF puts any collection into a many-valued feature, and checks the class of an object only when it runs."""
+    if isinstance(given, CollectionType) and isinstance(wanted, CollectionType):
+        return t.types.conforms(given.element, wanted.element) or _is_convertible(
+            t, given.element, wanted.element
+        )
+    return isinstance(wanted, ClassType) and t.types.conforms(wanted, given)

@@ -1,0 +1,275 @@
+"""Names and steps: variables, properties, calls, and the shorthands `.` and `->` allow."""
+
+from collections.abc import Callable
+from dataclasses import replace as changed
+
+from pathocl_emf.model.elements import Operation, Property
+from pathocl_emf.model.types import (
+    ERROR,
+    STRING,
+    VOID,
+    ClassType,
+    CollectionKind,
+    CollectionType,
+    DataType,
+    EnumType,
+    MapType,
+    MetaType,
+    TupleType,
+    Type,
+)
+from pathocl_emf.ocl import library, syntax, tree
+from pathocl_emf.ocl.codes import replace
+from pathocl_emf.ocl.conformance import is_broken
+from pathocl_emf.ocl.tree import Call, Expression, Literal, Navigation, Variable
+from pathocl_emf.ocl.typer import advice, calls, qualifiers, reflection
+from pathocl_emf.ocl.typer.state import Typer
+from pathocl_emf.source import Span
+
+Arguments = tuple[Expression, ...]
+
+
+def member(t: Typer, node: syntax.Member) -> Expression:
+    if node.source is not None:
+        source = t.check(node.source)
+        checked = _step(t, node, source, _arguments(t, node))
+    elif node.arguments is None and node.owner is None and (type_ := t.variables.get(node.name.text)):
+        checked = Variable(type_, node.name.text, Span(node.start, node.end))
+    else:
+        checked = _bare(t, node, _arguments(t, node))
+    if node.at_pre and not t.in_postcondition:
+        t.fail(
+            "postcondition-only",
+            "'@pre' can be used only in a postcondition",
+            node.at_pre,
+            replace(node.at_pre, ""),
+        )
+    elif node.name.text == "oclIsNew" and not t.in_postcondition:
+        t.fail("postcondition-only", "'oclIsNew' can be used only in a postcondition", node.name.span)
+    return checked
+
+
+def _arguments(t: Typer, node: syntax.Member) -> Arguments:
+    return tuple([t.check(argument) for argument in node.arguments]) if node.arguments else ()
+
+
+def implicit_source(source: Variable, node: syntax.Node) -> Variable:
+    return Variable(source.type, source.name, Span(node.start, node.start), True)
+
+
+def _bare(t: Typer, node: syntax.Member, arguments: Arguments) -> Expression:
+    if node.owner is not None:
+        return _qualified(t, node, node.owner, arguments)
+    # USE looks only at the innermost source.
+    sources = t.sources[-1:] if t.use else t.sources[::-1]
+    for source in sources:
+        if is_broken(source.type):
+            return Literal(ERROR, None, node.span)
+        if found := _of_model(t, node, implicit_source(source, node), arguments):
+            return found
+    if node.arguments is None and not t.use and (referred := t.names.type([node.name.text], t.package)):
+        return tree.TypeLiteral(MetaType(referred), node.span)
+    if t.use and not sources and (found := _constructed(t, node, arguments)):
+        return found
+    for source in sources:
+        if found := _of_library(t, node, implicit_source(source, node), arguments):
+            return found
+    return advice.unknown_name(t, node, arguments)
+
+
+def _qualified(t: Typer, node: syntax.Member, owner: syntax.TypeName, arguments: Arguments) -> Expression:
+    """`A::name`: a static member, or that of a supertype of an implicit source."""
+    type_ = t.type(owner)
+    source: Expression = next(
+        (implicit_source(s, node) for s in reversed(t.sources) if t.types.conforms(s.type, type_)),
+        tree.TypeLiteral(MetaType(type_), owner.span),
+    )
+    return _step(t, node, source, arguments)
+
+
+def _step(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression:
+    type_ = source.type
+    if type_ is ERROR:
+        return _unchecked(node, source, arguments)
+    found: Expression | None
+    if node.arrow:
+        found = _arrow(t, node, source, arguments)
+    elif isinstance(type_, CollectionType):
+        found = collected(t, node, source, lambda each: _single(t, node, each, arguments))
+    else:
+        found = _single(t, node, source, arguments)
+        if node.safe and isinstance(found, Navigation | tree.OperationCall | Call):
+            found = changed(found, safe=True)
+    if found is None:
+        if not any(is_broken(part.type) for part in (source, *arguments)):
+            advice.unknown_member(t, node, type_, arguments)
+        return _unchecked(node, source, arguments)
+    return found
+
+
+def _unchecked(node: syntax.Member, source: Expression, arguments: Arguments) -> Expression:
+    """A faulty step. Its parts stay in the tree, for an editor to look into."""
+    return Call(ERROR, "Any", node.name.text, source, arguments, node.span)
+
+
+def collected(
+    t: Typer, node: syntax.Step, source: Expression, step: Callable[[Expression], Expression | None]
+) -> Expression | None:
+    """`collection.step`, which stands for a `collect`."""
+    assert isinstance(source.type, CollectionType)
+    each = t.unnamed(source.type.element, node.name.span)
+    nested = isinstance(each.type, CollectionType) and not t.use
+    body = collected(t, node, each, step) if nested else step(each)
+    if body is None or body.type is ERROR:
+        return body
+    kind = CollectionKind.SEQUENCE if source.type.kind.ordered else CollectionKind.BAG
+    type_ = CollectionType(kind, library.flattened(t.types, body.type))
+    source = calls.without_null(source) if node.safe else source
+    return tree.Iteration(type_, "collect", source, (each,), body, Span(node.start, node.end), implicit=True)
+
+
+def _single(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression | None:
+    return _of_model(t, node, source, arguments) or _of_library(t, node, source, arguments)
+
+
+def _of_library(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression | None:
+    if node.arguments is None and not t.use:
+        return None
+    found = calls.call(t, node.name.text, source, arguments, Span(node.start, node.end))
+    if found and node.qualifiers:
+        return t.fail(
+            "bad-qualifier", f"'{node.name.text}' is not a role, so it takes no '[...]'", node.name.span
+        )
+    return found
+
+
+def _arrow(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression | None:
+    type_ = source.type
+    if isinstance(type_, CollectionType | MapType):
+        source = calls.without_null(source) if node.safe and isinstance(type_, CollectionType) else source
+    elif not t.use:
+        source = calls.as_set(source)
+    elif type_ is VOID:
+        source = calls.as_set(source, CollectionKind.BAG)
+    elif isinstance(source, Navigation) and source.property.association and isinstance(type_, ClassType):
+        source = calls.as_set(source)
+    elif isinstance(type_, ClassType | EnumType | DataType | TupleType):
+        return _single_object(t, node, source, arguments)
+    elif found := _of_library(t, node, source, arguments):
+        warn_of_arrow(t, node)
+        return found
+    return _of_library(t, node, source, arguments)
+
+
+def warn_of_arrow(t: Typer, node: syntax.Step) -> None:
+    assert node.operator is not None
+    message = f"USE reads '->{node.name.text}' on a single value as '.{node.name.text}'; write that"
+    t.warn("arrow-on-value", message, node.operator.span, replace(node.operator.span, ".", safe=True))
+
+
+def _single_object(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression:
+    assert node.operator is not None
+    name = node.name.text
+    message = f"USE allows '->' on a single {source.type} only straight after a navigation"
+    tail = Span(node.operator.start, node.end)
+    if name in ("isEmpty", "notEmpty"):
+        test = ".oclIsUndefined()" if name == "isEmpty" else ".isDefined()"
+        fix = replace(tail, test, safe=t.text[node.end - 2 : node.end] != "))")
+        return t.fail("single-object", f"{message}; write '{test}'", node.name.span, fix)
+    known = len(t.diagnostics)
+    found = _single(t, node, source, arguments)
+    del t.diagnostics[known:]
+    if found is not None:
+        fix = replace(node.operator.span, ".", safe=True)
+        return t.fail(
+            "single-object", f"{message}; write '.{name}' instead of '->{name}'", node.name.span, fix
+        )
+    return t.fail("single-object", f"{message}; put the value in 'Set{{...}}'", node.name.span)
+
+
+def _of_model(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression | None:
+    type_, name = source.type, node.name.text
+    if isinstance(type_, MetaType):
+        if found := reflection.of_type(t, node, source, type_.referred):
+            return found
+        type_ = type_.referred
+    if node.owner is not None and isinstance(type_, ClassType):
+        named = t.type(node.owner)
+        type_ = named if t.types.conforms(type_, named) else VOID
+    if isinstance(type_, ClassType):
+        if node.arguments is None:
+            return _property(t, node, source, type_.name)
+        if found := t.use and _constructed(t, node, arguments):
+            return found
+        overloads = t.names.operations(type_.name).get(name)
+        if overloads and isinstance(source.type, MetaType):
+            overloads = tuple(operation for operation in overloads if operation.static)
+        return _operation(t, node, source, overloads, arguments) if overloads else None
+    if isinstance(type_, TupleType) and (node.arguments is None or t.use):
+        part = dict(type_.parts).get(name)
+        return None if part is None else tree.TuplePart(part, source, name, node.span)
+    if isinstance(type_, EnumType) and node.arguments is None and name == "name" and not t.use:
+        return Call(STRING, "Any", "toString", source, (), node.span)
+    return None
+
+
+def _property(t: Typer, node: syntax.Member, source: Expression, owner: str) -> Expression | None:
+    properties, name = t.names.properties(owner), node.name.text
+    found: Property | None = properties.get(name)
+    if found is None and name[:1] == "_" and not t.use:
+        # The older Eclipse OCL escapes a reserved word with an underscore.
+        found = properties.get(name[1:])
+    if found is None:
+        if node.qualifiers and t.use:
+            return t.fail("bad-qualifier", f"{owner} has no role '{name}'", node.name.span)
+        return None
+    if isinstance(source.type, MetaType) and not found.static:
+        return None
+    step = Navigation(found.type, source, found, Span(node.start, node.end), (), node.at_pre is not None)
+    return qualifiers.qualified(t, node, step, owner) if node.qualifiers or found.opposite is None else step
+
+
+def _constructed(t: Typer, node: syntax.Member, arguments: Arguments) -> Expression | None:
+    """USE's `Point(1, 2)`, which makes a value of a data type."""
+    made = t.names.model.classes.get(node.name.text)
+    if made is None or node.arguments is None:
+        return None
+    constructors = tuple(operation for operation in made.operations if operation.name == made.name)
+    if not constructors:
+        return None
+    type_ = ClassType(made.name)
+    source = tree.TypeLiteral(MetaType(type_), node.name.span)
+    return _operation(t, node, source, (changed(constructors[0], callable=True, result=type_),), arguments)
+
+
+def _operation(
+    t: Typer, node: syntax.Member, source: Expression, overloads: tuple[Operation, ...], arguments: Arguments
+) -> Expression | None:
+    fitting = [operation for operation in overloads if _accepts(t, operation, [a.type for a in arguments])]
+    if not fitting and not t.use and calls.call(t, node.name.text, source, arguments, node.span):
+        return None
+    operation = fitting[0] if fitting else overloads[0]
+    for other in fitting[1:]:
+        if not _accepts(t, other, [p.type for p in operation.parameters]) and _accepts(
+            t, operation, [p.type for p in other.parameters]
+        ):
+            operation = other
+    if not operation.callable and t.use:
+        message = f"USE cannot call {operation.owner}::{operation.name}, which has no OCL body; give it one with '= ...'"
+        return t.fail("not-callable", message, node.name.span)
+    if not fitting:
+        given = ", ".join(str(argument.type) for argument in arguments)
+        wanted = " or ".join(other.signature for other in overloads)
+        t.fail(
+            "arguments",
+            f"'{operation.name}' cannot be called with ({given}); {operation.owner} declares {wanted}",
+            node.name.span,
+        )
+    return tree.OperationCall(
+        operation.result or VOID, source, operation, arguments, node.span, node.at_pre is not None
+    )
+
+
+def _accepts(t: Typer, operation: Operation, given: list[Type]) -> bool:
+    wanted = [parameter.type for parameter in operation.parameters]
+    return len(wanted) == len(given) and all(map(t.types.conforms, given, wanted))

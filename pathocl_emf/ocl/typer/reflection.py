@@ -1,0 +1,122 @@
+"""Types as values: `allInstances`, enumeration literals, and what Eclipse lets a constraint ask of a type."""
+
+from pathocl_emf.model.types import (
+    BOOLEAN,
+    ERROR,
+    STRING,
+    ClassType,
+    CollectionKind,
+    CollectionType,
+    EnumType,
+    MetaType,
+    Type,
+)
+from pathocl_emf.ocl import syntax
+from pathocl_emf.ocl.spelling import Guess
+from pathocl_emf.ocl.tree import AllInstances, Call, EnumLiteral, Expression, Iteration, Literal, TypeLiteral
+from pathocl_emf.ocl.typer.state import Typer
+from pathocl_emf.source import Span
+
+
+def of_type(t: Typer, node: syntax.Member, source: Expression, referred: Type) -> Expression | None:
+    """A step on a type, written or computed."""
+    name = node.name.text
+    if name == "name" and node.arguments is None:
+        return Call(STRING, "Object", "typeName", source, (), node.span)
+    if name != "allInstances" or node.arguments:
+        return None
+    everything = _all_instances(t, referred, node.span, node.at_pre is not None)
+    if isinstance(source, TypeLiteral):
+        return everything
+    each = t.unnamed(referred, node.span)
+    return Iteration(
+        everything.type, "select", everything, (each,), is_of_type(each, source, "conformsTo"), node.span
+    )
+
+
+def is_of_type(value: Expression, type_: Expression, relation: str) -> Call:
+    """A test against a type that is known only when the constraint runs."""
+    own = Call(MetaType(value.type), "Any", "oclType", value, (), value.span)
+    span = Span(value.span.start, type_.span.end)
+    return Call(BOOLEAN, "Any" if relation == "=" else "Object", relation, own, (type_,), span)
+
+
+def _all_instances(t: Typer, referred: Type, span: Span, at_pre: bool) -> Expression:
+    if isinstance(referred, ClassType) or (isinstance(referred, EnumType) and not t.use):
+        return AllInstances(CollectionType(CollectionKind.SET, referred), referred, span, at_pre)
+    if referred is ERROR:
+        return Literal(ERROR, None, span)
+    return t.fail("not-a-class", f"'allInstances' needs a class, but {referred} is not one", span)
+
+
+def extent(t: Typer, node: syntax.Extent) -> Expression:
+    path = [word.text for word in node.type.path]
+    referred = t.names.classifier(path, t.package) or t.type(node.type)
+    if node.identifier is None or not isinstance(referred, ClassType):
+        return _all_instances(t, referred, node.span, node.at_pre)
+    identifier = t.check(node.identifier)
+    t.require(identifier, STRING, "the argument of 'byUseId'")
+    return Call(
+        referred,
+        "Object",
+        "byUseId",
+        TypeLiteral(MetaType(referred), node.type.span),
+        (identifier,),
+        node.span,
+    )
+
+
+def type_literal(t: Typer, node: syntax.TypeName) -> Expression:
+    referred = t.type(node)
+    return (
+        Literal(ERROR, None, node.span) if referred is ERROR else TypeLiteral(MetaType(referred), node.span)
+    )
+
+
+def path(t: Typer, node: syntax.Path) -> Expression:
+    """`Colour::red`, `#red`, `hr::Person`, or the property `Person::age`."""
+    *before, last = node.words
+    if not before:
+        return _hash_literal(t, node, last)
+    names = [word.text for word in node.words]
+    owner = t.names.classifier(names[:-1], t.package)
+    if isinstance(owner, EnumType):
+        literals = t.names.model.enums[owner.name].literals
+        literal = last.text if t.use or last.text in literals else last.text.removeprefix("_")
+        if literal in literals:
+            return EnumLiteral(owner, literal, node.span)
+        message = f"{owner} has no literal '{last.text}'"
+        found = t.guesses(last.text, literals)
+        listed = f"; it has {', '.join(literals)}" if not found and 0 < len(literals) <= 8 else ""
+        return t.fail_with("unknown-literal", message + listed, last.span, found)
+    referred = t.names.type(names, t.package)
+    if not t.use:
+        if owner and not referred:
+            written = syntax.TypeName(before[0].start, before[-1].end, before)
+            return t.check(syntax.Member(node.start, node.end, None, None, last, owner=written))
+        if referred:
+            return TypeLiteral(MetaType(referred), node.span)
+    return _unknown_path(t, before, last)
+
+
+def _unknown_path(t: Typer, before: list[syntax.Word], last: syntax.Word) -> Expression:
+    if enums := t.names.enums_by_literal.get(last.text):
+        found = [Guess(enum, len(enums) == 1) for enum in enums[:3]]
+        span = Span(before[0].start, before[-1].end)
+        return t.fail_with("unknown-type", f"the model has no enumeration '{before[-1].text}'", span, found)
+    if t.use or t.guesses(before[-1].text, tuple(t.names.model.enums)):
+        t.unknown_type(before, "enumeration", tuple(t.names.model.enums))
+    else:
+        t.unknown_type([*before, last])
+    return Literal(ERROR, None, Span(before[0].start, last.end))
+
+
+def _hash_literal(t: Typer, node: syntax.Path, word: syntax.Word) -> Expression:
+    enums = t.names.enums_by_literal.get(word.text)
+    if not enums:
+        found = t.guesses(word.text, tuple(t.names.enums_by_literal))
+        return t.fail_with("unknown-literal", f"no enumeration has a literal '{word.text}'", word.span, found)
+    if not t.use:
+        found = [Guess(f"{enum}::{t.spelt(word.text)}", len(enums) == 1) for enum in enums[:3]]
+        t.fail_with("other-dialect", "only USE writes a literal with '#'", node.span, found)
+    return EnumLiteral(EnumType(enums[0]), word.text, node.span)

@@ -1,0 +1,163 @@
+"""What is known at one point of an expression while it is checked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from pathocl_emf.model.types import (
+    ANY,
+    BOOLEAN,
+    ERROR,
+    CollectionKind,
+    CollectionType,
+    MapType,
+    TupleType,
+    Type,
+)
+from pathocl_emf.ocl import codes, syntax
+from pathocl_emf.ocl.conformance import is_broken
+from pathocl_emf.ocl.cursor import too_deep
+from pathocl_emf.ocl.diagnostics import Diagnostic, Fix
+from pathocl_emf.ocl.lexer import COLLECTIONS, spell
+from pathocl_emf.ocl.limits import MAX_DEPTH, MAX_DIAGNOSTICS, SHALLOW, make_room
+from pathocl_emf.ocl.names import Names
+from pathocl_emf.ocl.spelling import Guess, did_you_mean, guesses
+from pathocl_emf.ocl.tree import Expression, Literal, Variable
+from pathocl_emf.source import Span
+
+Rules = Mapping[type[syntax.Node], Callable[["Typer", Any], Expression]]
+_TYPE_HABITS = {"int": "Integer", "long": "Integer", "float": "Real", "double": "Real", "bool": "Boolean"}
+_TYPE_HABITS |= {"str": "String", "text": "String"}
+
+
+class Typer:
+    """Checks one clause. `rules` has a function for each kind of syntax node."""
+
+    def __init__(self, names: Names, text: str, rules: Rules, package: tuple[str, ...] = ()) -> None:
+        self.names = names
+        self.types = names.types
+        self.use = names.use
+        self.text = text
+        self.package = package
+        self.variables: dict[str, Type] = {}
+        # What a bare property name may belong to: `self`, then the unnamed variables of iterators.
+        self.sources: list[Variable] = []
+        self.in_postcondition = False
+        self.diagnostics: list[Diagnostic] = []
+        self.depth = 0
+        self._rules = rules
+        self._unnamed = 0
+
+    def check(self, node: syntax.Node) -> Expression:
+        self.depth += 1
+        if self.depth > SHALLOW:
+            make_room()
+            if self.depth > MAX_DEPTH:
+                raise too_deep(node.span)
+        checked = self._rules[type(node)](self, node)
+        self.depth -= 1
+        return checked
+
+    def check_with(self, variables: Sequence[Variable], node: syntax.Node) -> Expression:
+        """Check `node` with more variables in scope."""
+        outer, sources = self.variables, self.sources
+        self.variables = outer | {v.name: v.type for v in variables if not v.implicit}
+        self.sources = sources + [v for v in variables if v.implicit]
+        checked = self.check(node)
+        self.variables, self.sources = outer, sources
+        return checked
+
+    def unnamed(self, type_: Type, span: Span) -> Variable:
+        """The variable of an iterator that declares none."""
+        self._unnamed += 1
+        # No written name has a space, short of an escaped one.
+        return Variable(type_, f"each {self._unnamed}", Span(span.start, span.start), True)
+
+    def fail(self, code: str, message: str, span: Span, *fixes: Fix) -> Expression:
+        """Report an error, and give what stands in for the faulty expression."""
+        self.diagnostics.append(codes.error(code, message, span, *fixes))
+        if (
+            len(self.diagnostics) >= MAX_DIAGNOSTICS
+            and sum(d.severity == "error" for d in self.diagnostics) >= MAX_DIAGNOSTICS
+        ):
+            raise codes.Abandon(self.diagnostics.pop())
+        return Literal(ERROR, None, span)
+
+    def fail_with(self, code: str, message: str, span: Span, found: Sequence[Guess]) -> Expression:
+        """Report an error, with guesses at what should stand in the place of `span`."""
+        fixes = (codes.replace(span, guess.text, safe=guess.safe) for guess in found)
+        return self.fail(code, message + did_you_mean(found), span, *fixes)
+
+    def warn(self, code: str, message: str, span: Span, *fixes: Fix) -> None:
+        if len(self.diagnostics) < MAX_DIAGNOSTICS:
+            self.diagnostics.append(codes.warning(code, message, span, *fixes))
+
+    def written(self, node: syntax.Node) -> str:
+        return self.text[node.start : node.end]
+
+    def guesses(self, name: str, known: tuple[str, ...]) -> list[Guess]:
+        """Known names close to `name`, as they must be written."""
+        return [Guess(self.spelt(guess.text), guess.safe) for guess in guesses(name, known)]
+
+    def spelt(self, name: str) -> str:
+        # The library's keywords, such as `oclAsType`, are written as they are.
+        return spell(name, self.names.dialect) if name in self.names.vocabulary.names else name
+
+    def require(self, value: Expression, wanted: Type, what: str) -> None:
+        if not self.types.conforms(value.type, wanted):
+            self.fail("type-mismatch", f"{what} must be {wanted}, but this is {value.type}", value.span)
+
+    def require_boolean(self, value: Expression, what: str, *, null: bool = True) -> None:
+        if (
+            value.type is BOOLEAN
+            or is_broken(value.type)
+            or (null and self.types.conforms(value.type, BOOLEAN))
+        ):
+            return
+        advice = ""
+        if isinstance(value.type, CollectionType):
+            booleans = value.type.element is BOOLEAN
+            advice = (
+                "; use '->forAll(...)' or '->exists(...)'"
+                if booleans
+                else "; did you mean to add '->notEmpty()'?"
+            )
+        self.fail("not-boolean", f"{what} must be Boolean, but this is {value.type}{advice}", value.span)
+
+    def type(self, node: syntax.TypeName) -> Type:
+        """The type that is written, or ERROR."""
+        head = node.path[-1]
+        if node.arguments is not None:
+            return self._generic(node, [self.type(argument) for argument in node.arguments])
+        if (found := self.names.type([word.text for word in node.path], self.package)) is not None:
+            return found
+        if head.text in COLLECTIONS:
+            return CollectionType(CollectionKind(head.text), ANY)
+        self.unknown_type(node.path)
+        return ERROR
+
+    def unknown_type(
+        self, path: Sequence[syntax.Word], what: str = "type", known: tuple[str, ...] | None = None
+    ) -> None:
+        name = path[-1]
+        if len(path) > 1 and self.names.classifier([name.text]):
+            span = Span(path[0].start, name.end)
+            message = f"package '{path[-2].text}' has no {what} '{name.text}'"
+            self.fail_with("unknown-type", message, span, [Guess(self.spelt(name.text))])
+            return
+        found = self.guesses(name.text, self.names.type_names if known is None else known)
+        if known is None and (meant := _TYPE_HABITS.get(name.text.lower())) and not (found and found[0].safe):
+            found = [Guess(meant, True)]
+        self.fail_with("unknown-type", f"the model has no {what} '{name.text}'", name.span, found)
+
+    def _generic(self, node: syntax.TypeName, arguments: list[Type]) -> Type:
+        head = node.path[0].text
+        if head == "Tuple":
+            parts = {label.text: part for label, part in zip(node.labels or (), arguments, strict=True)}
+            return TupleType(tuple(sorted(parts.items())))
+        if head != "Map":
+            return CollectionType(CollectionKind(head), arguments[0])
+        if len(arguments) == 2:
+            return MapType(*arguments)
+        return self.fail("unknown-type", "a map type is written 'Map(Key, Value)'", node.span).type
