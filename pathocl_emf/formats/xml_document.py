@@ -142,6 +142,13 @@ class XmlDocument:
         return found
 
 
+class _NothingOutside(etree.Resolver):
+    """Whether libxml2 asks for a DTD depends on its version and on unrelated options. It gets an empty one."""
+
+    def resolve(self, url: object, public_id: object, context: object) -> object:  # type: ignore[override]
+        return self.resolve_string(" ", context)  # type: ignore[call-arg]
+
+
 def local_name(name: str | Element) -> str:
     """A tag, an attribute's name or a type such as `ecore:EClass`, without its namespace."""
     text = name if isinstance(name, str) else str(name.tag)
@@ -183,8 +190,8 @@ def read_xml(path: str | Path, data: bytes | None = None) -> XmlDocument:
         load_dtd=False,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
+    parser.resolvers.add(_NothingOutside())
     try:
         root = etree.fromstring(_CONTROL.sub("&#32;", text).encode(), parser)
     except etree.XMLSyntaxError as error:

@@ -33,6 +33,9 @@ def parse_file(path: Path, data: bytes) -> EcoreFile:
     document = read_xml(path, data)
     root = document.root
     roots = list(root) if local_name(root) == "XMI" else [root]
+    if default := root.nsmap.get(None):
+        for element in (inner for each in roots for inner in each.iterdescendants(f"{{{default}}}*")):
+            element.tag = local_name(element)
     if any(kind_of(each) == "EPackage" for each in roots):
         return EcoreFile(str(path), roots, document)
     if root.get("xmi.version"):

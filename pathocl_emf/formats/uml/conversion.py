@@ -23,6 +23,7 @@ _CLASSES = ("Class", "AssociationClass")
 _DATA_TYPES = ("DataType", "PrimitiveType")
 # Actors, components and the like are kept only where a class refers to them.
 _CLASSIFIERS = (*_CLASSES, *_DATA_TYPES, "Enumeration", "Interface", "Signal")
+_PRIMITIVE_NAMES = ("string", "integer", "int", "long", "real", "float", "double", "boolean", "bool")
 # The ids that Enterprise Architect, Visual Paradigm and StarUML give to types that they may not declare.
 _TYPE_ID = re.compile(r"EA(?!ID_)[^_]*_(.+?)_*|(.+)_id")
 
@@ -201,7 +202,9 @@ class _Converter:
         # Whether it is an attribute shows only when its type is known, which may be in another file.
         made = self._new(element, owner, "eStructuralFeatures", "EReference")
         self._type(element, made)
-        made.set("derived", str(is_set(element, "isDerived")))
+        # Where a tool has no flag for it, modelers type the slash of a derived property into its name.
+        made.set("name", name_of(element).lstrip("/ "))
+        made.set("derived", str(is_set(element, "isDerived") or name_of(element).startswith("/")))
         made.set("containment", str(_aggregation(element) == "composite"))
         if (default := element.find("defaultValue")) is not None:
             made.set("defaultValueLiteral", self._literal(default))
@@ -245,6 +248,8 @@ class _Converter:
             is_open = next(target.iterancestors("ownedTemplateSignature"), None) is not None
             if is_open:
                 return f"{PRIMITIVES}#//OclAny"
+            if feature == "type" and element not in self._taken_ends and _stands_for_primitive(target):
+                return f"{PRIMITIVES}#//{name_of(target)}"
             return "" if name_of(target) == "void" else "#" + quote(self._classifier(target).attrib[XMI_ID])
         if "#" in link:
             return _foreign_link(link, element.find(feature))
@@ -269,6 +274,16 @@ def _foreign_link(link: str, reference: Element | None) -> str:
             return f"{PRIMITIVES}#//{name}"
     hint = "ecore:EDataType " if stated in ("PrimitiveType", "Enumeration") else ""
     return hint + link.replace(" ", "%20")
+
+
+def _stands_for_primitive(element: Element) -> bool:
+    """Where a tool offers no `String`, or takes it from Java, a modeler gets an empty class of that name."""
+    is_empty = next(element.iterchildren("ownedAttribute", "generalization"), None) is None
+    return (
+        kind_of(element) in ("Class", "Interface")
+        and is_empty
+        and name_of(element).lower() in _PRIMITIVE_NAMES
+    )
 
 
 def _aggregation(end: Element) -> str:
