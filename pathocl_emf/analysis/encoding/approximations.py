@@ -14,9 +14,9 @@ from pathocl_emf.analysis.encoding.limits import Undecided
 from pathocl_emf.analysis.encoding.operations import Semantics
 from pathocl_emf.analysis.encoding.terms import Constant, Node, Sort, Term, all_of, any_of, eq, function
 from pathocl_emf.analysis.encoding.values import Scalar
-from pathocl_emf.analysis.encoding.world import World
+from pathocl_emf.analysis.encoding.world import SORTS, World
 from pathocl_emf.errors import PathOCLError
-from pathocl_emf.model.types import BOOLEAN, INTEGER, REAL, STRING, Type
+from pathocl_emf.model.types import BOOLEAN, REAL, STRING, Type
 from pathocl_emf.ocl.evaluation.registry import Rules, implementation
 from pathocl_emf.ocl.evaluation.values import Invalid
 
@@ -45,7 +45,7 @@ def tabulated(where: Semantics, family: str, name: str, operands: Sequence[Scala
     world = where.world
     found = implementation(family, name, Rules(where.use, exact=True))
     assert found is not None
-    sort = {BOOLEAN: Sort.BOOL, INTEGER: Sort.INT, REAL: Sort.REAL}.get(result, world.texts.sort)
+    sort = SORTS.get(result, world.texts.sort)
     label = f"{family}.{name}.{where.use}"
 
     def outcome(arguments: Sequence[Term]) -> tuple[Term, Term]:

@@ -187,8 +187,8 @@ def _product(site: Site, source: Many, other: Many) -> Value:
     return many(SET, pairs)
 
 
-def flattened(items: Sequence[Item], *, deep: bool) -> Iterator[Item]:
-    """The items of nested collections. A null collection stays an item if `deep`, as in Eclipse."""
+def flattened(items: Sequence[Item], *, deep: bool, keep_null: bool = True) -> Iterator[Item]:
+    """The items of nested collections, at every depth or one level down."""
     for guard, value, weight in items:
         if not isinstance(value, Many):
             yield Item(guard, value, weight)
@@ -198,13 +198,15 @@ def flattened(items: Sequence[Item], *, deep: bool) -> Iterator[Item]:
             for item in value.items
         ]
         yield from flattened(inner, deep=True) if deep else inner
-        if deep and value.null is not False:
+        if keep_null and value.null is not False:
             yield Item(and_(guard, value.null), NULL, weight)
 
 
 @encodes(_C, "flatten")
 def _flatten(site: Site, source: Many) -> Value:
-    return collected(site.world, source.kind, list(flattened(source.items, deep=not site.use)))
+    return collected(
+        site.world, source.kind, list(flattened(source.items, deep=not site.use, keep_null=not site.use))
+    )
 
 
 @encodes(_C, "union")

@@ -80,7 +80,7 @@ class Decoder:
         )
 
     def _name_objects(self) -> dict[Slot, list[tuple[str, int]]]:
-        """The name and the ordinal in its class of each object. Further copies come after all the originals."""
+        """The name of each object, and its ordinal in its class. Copies come after all the originals."""
         names: dict[Slot, list[tuple[str, int]]] = {slot: [] for slot in self._weights}
         numbers: Counter[str] = Counter()
         copies = [slot for slot, weight in self._weights.items() for _ in range(weight - 1) if self._expand]

@@ -14,6 +14,7 @@ from pathocl_emf.analysis.encoding.limits import Unsupported
 from pathocl_emf.analysis.encoding.operations import Scope, Site, apply
 from pathocl_emf.analysis.encoding.population import Scale
 from pathocl_emf.analysis.encoding.terms import Term, add, and_, any_of, eq, le, not_, or_, subtract
+from pathocl_emf.analysis.encoding.usage import contributors
 from pathocl_emf.analysis.encoding.values import (
     INVALID,
     NULL,
@@ -27,6 +28,7 @@ from pathocl_emf.analysis.encoding.values import (
     boolean,
     choose,
     contains,
+    distinct,
     integer,
     is_false,
     is_true,
@@ -142,7 +144,11 @@ class Encoder:
             count = min(span + 1, _MAX_RANGE) if isinstance(span, int) else 2 * self.world.bound + 1
             self.world.cut_short.append(and_(scope.reach, le(count, span)))
             items = [Item(le(step, span), integer(add(first.term, step))) for step in range(count)]
-        return scope.failing(many(CollectionKind.SEQUENCE, items), or_(first.undefined, last.undefined))
+        undefined = or_(first.undefined, last.undefined)
+        if not scope.use:
+            return spoiled(many(CollectionKind.SEQUENCE, items), invalid=undefined)
+        items = collections.keeping(items, [not_(undefined)] * len(items))
+        return many(CollectionKind.SEQUENCE, [*items, Item(undefined, NULL)])
 
     def _call(self, node: tree.Call, scope: Scope) -> Value:
         source = self.value(node.source, scope)
@@ -252,9 +258,18 @@ class Encoder:
     ) -> Value:
         world = self.world
         if definition := world.usage.definitions.find(slot.class_name, member):
-            return self._defined(definition, slot, member, arguments, scope)
+            found = self._defined(definition, slot, member, arguments, scope)
+            return _shaped(found, member, scope) if isinstance(member, Property) else found
         if isinstance(member, Operation):
             return world.answer(slot, member, arguments, scope.before)
+        if others := contributors(world.model, slot.class_name, member):
+            values = [
+                world.stored(slot, member, scope.before),
+                *(self._of_slot(slot, o, (), scope) for o in others),
+            ]
+            return as_value(
+                member.type, distinct([item for value in values for item in iterations.elements(value)])
+            )
         back = world.model.opposite(member)
         if back is None or not world.usage.definitions.variants(back.owner, back):
             return world.stored(slot, member, scope.before)
@@ -297,3 +312,13 @@ class Encoder:
             found = choose([(single, found)], self.world.answer(slot, operation, arguments, scope.before))
         self._calls[key] = found
         return found
+
+
+def _shaped(value: Value, member: Property, scope: Scope) -> Value:
+    """A derived value as the property's own kind of collection, to which Eclipse converts it."""
+    if not isinstance(member.type, CollectionType) or (scope.use and member.association is None):
+        return value
+    if isinstance(value, Many) and value.kind is member.type.kind and value.null is False:
+        return value
+    found = collections.collected(scope.world, member.type.kind, iterations.elements(value))
+    return spoiled(found, invalid=value.invalid)

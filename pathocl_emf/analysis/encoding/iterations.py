@@ -167,8 +167,6 @@ def _by_slot(items: Sequence[Item]) -> tuple[dict[Slot, Term], Term]:
 def _closure(loop: Loop) -> Value:
     world = loop.scope.world
     kind = loop.result_kind(unique=True)
-    if kind.ordered and world.usage.needs_order:
-        raise Unsupported("the order of a closure")
     reached, null = _by_slot(loop.source.items)
     steps: dict[Slot, dict[Slot, Term]] = {}
     flaws: dict[Slot, tuple[Term, Term]] = {}
@@ -188,6 +186,12 @@ def _closure(loop: Loop) -> Value:
             for slot in sorted(steps)
         }
     items = [Item(guard, only(slot), world.population.weights[slot]) for slot, guard in reached.items()]
+    if kind.ordered and world.usage.needs_order:
+        # The evaluator walks depth first. Allowing every order covers that one, and replay rejects the rest.
+        ranks = [terms.variable(terms.Sort.INT) for _ in items]
+        items = arranged(
+            items, {(i, j): le(ranks[i], ranks[j]) for i, j in combinations(range(len(items)), 2)}
+        )
     if loop.scope.use:
         items.append(Item(or_(null, *(and_(g, flaws[s][0]) for s, g in reached.items())), Ref({}, null=True)))
     return spoiled(many(kind, items), invalid=any_of(and_(g, flaws[s][1]) for s, g in reached.items()))
@@ -226,7 +230,6 @@ def accumulation(encoder: Encodes, node: tree.Iterate, scope: Scope) -> Value:
     additive = scope.world.scale is not Scale.SINGLE and any(_arithmetic_on(node))
     items = source.items if any(_arithmetic_on(node)) else in_order(source)
     result = encoder.value(node.initial, scope)
-    invalid = result.invalid
     for chosen in product(items, repeat=len(node.variables)):
         inner = scope.bind(node.accumulator.name, result)
         weight: Term = 1
@@ -237,12 +240,10 @@ def accumulation(encoder: Encodes, node: tree.Iterate, scope: Scope) -> Value:
         if additive and isinstance(step, Scalar) and isinstance(result, Scalar):
             grown = terms.add(result.term, terms.multiply(weight, terms.subtract(step.term, result.term)))
             step = spoiled(number(grown), null=step.null, invalid=step.invalid)
-        guard = all_of(item.guard for item in chosen)
-        invalid = or_(invalid, and_(guard, step.invalid))
-        result = choose([(guard, step)], result)
+        result = choose([(all_of(item.guard for item in chosen), step)], result)
     if isinstance(result, Many) and result.kind.unique and scope.world.scale is not Scale.SINGLE:
-        result = spoiled(_with_weights(scope, result), null=result.null)
-    return scope.failing(spoiled(result, invalid=invalid), source.undefined)
+        result = spoiled(_with_weights(scope, result), null=result.null, invalid=result.invalid)
+    return scope.failing(result, source.undefined)
 
 
 def _arithmetic_on(node: tree.Iterate) -> Iterator[bool]:

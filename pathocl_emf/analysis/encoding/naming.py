@@ -11,8 +11,9 @@ from pathocl_emf.model.state import EnumValue, Record, Stored
 from pathocl_emf.model.types import Type
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_PEOPLE = frozenset(
-    ["person", "people", "customer", "employee", "passenger", "patient", "doctor", "nurse", "student", "teacher", "member", "client", "player", "user", "author", "manager", "owner", "driver", "staff", "pilot", "guest", "worker"]
+_PEOPLE = re.compile(
+    "person|people|customer|employee|passenger|patient|doctor|nurse|student|teacher|member|client|player|"
+    "user|author|manager|owner|driver|staff|pilot|guest|worker"
 )
 _GIVEN_NAMES = ("Alice", "Bob", "Carol", "David", "Eva", "Farid", "Grace", "Hugo")
 _FAMILY_NAMES = ("Smith", "Garcia", "Chen", "Novak", "Okafor", "Meyer", "Rossi", "Khan")
@@ -44,7 +45,7 @@ _FIRST_DAY = 19_722 * _DAY
 
 
 def natural_value(model: ClassModel, class_name: str, name: str, type_: Type, ordinal: int) -> Stored:
-    """A value for the attribute or parameter `name`. Numbers and strings differ from one ordinal to the next."""
+    """A value for an attribute or a parameter. Numbers and strings differ from ordinal to ordinal."""
     words = {word.lower() for word in _WORDS.findall(name)}
     match type_:
         case types.BOOLEAN:
@@ -74,10 +75,11 @@ def _number(words: set[str], ordinal: int) -> int:
 def natural_text(class_name: str, name: str, ordinal: int) -> str:
     words = {word.lower() for word in _WORDS.findall(name)}
     simple = class_name.rpartition("::")[2]
+    last_word = "".join(_WORDS.findall(simple)[-1:]).lower().removesuffix("s")
     choices: tuple[str, ...] = next(
         (texts for keys, texts in _TEXTS.items() if words & set(keys.split())), ()
     )
-    if not choices and "name" in words and _PEOPLE & {word.lower() for word in _WORDS.findall(simple)}:
+    if not choices and "name" in words and _PEOPLE.fullmatch(last_word):
         choices = _GIVEN_NAMES
     if choices:
         round_, index = divmod(ordinal, len(choices))

@@ -118,7 +118,7 @@ def _is_new(site: Site, value: Ref) -> Value:
 
 
 def _related(site: Site, value: Ref, near: int) -> dict[Slot, Term]:
-    """For each slot, whether containment links it to an object: as its part if `near` is 0, else its whole."""
+    """For each slot, whether it is a part of an object (`near` is 0) or its container (1)."""
     found: dict[Slot, list[Term]] = {}
     for links in site.world.compositions(site.before):
         for ends, link in links.linked.items():

@@ -31,15 +31,16 @@ _SPELLING = frozenset(
 )
 _NULL_TESTS = frozenset({"oclIsUndefined", "isDefined", "oclAsSet"})
 
+MemberKey = tuple[str, tuple[Type, ...] | None]
+
 
 class Definitions:
     """The bodies of operations and derived properties, found as a call on an object finds them."""
 
     def __init__(self, model: ClassModel, constraints: Iterable[Constraint]) -> None:
         self._model = model
-        self.constraints = tuple(c for c in constraints if c.kind in ("body", "derive", "def"))
-        self._by_member: dict[tuple[str, int | None], dict[str, Constraint]] = {}
-        for constraint in self.constraints:
+        self._by_member: dict[MemberKey, dict[str, Constraint]] = {}
+        for constraint in constraints:
             if constraint.member is not None:
                 self._by_member.setdefault(member_key(constraint.member), {})[constraint.context] = constraint
 
@@ -56,8 +57,17 @@ class Definitions:
         return list({id(one): one for one in found if one is not None}.values())
 
 
-def member_key(member: Operation | Property) -> tuple[str, int | None]:
-    return member.name, len(member.parameters) if isinstance(member, Operation) else None
+def member_key(member: Operation | Property) -> MemberKey:
+    return member.name, tuple(p.type for p in member.parameters) if isinstance(member, Operation) else None
+
+
+def contributors(model: ClassModel, class_name: str, member: Property) -> list[Property]:
+    """The properties whose links count as those of `member`: they redefine it, or it is their union."""
+    return [
+        other
+        for other in model.properties(class_name).values()
+        if other.name != member.name and member.name in (*other.redefines, *(other.subsets * member.union))
+    ]
 
 
 def threshold(node: Expression) -> tuple[Call, int] | None:
@@ -86,7 +96,7 @@ class Usage:
     ) -> None:
         self.model = model
         self.definitions = definitions
-        # Classes whose objects can be reached; and those that are only told apart, with or without subclasses.
+        # Classes whose objects can be reached, and those that are told apart with or without subclasses.
         self.reached = set(classes)
         self.kinds: set[str] = set()
         self.exact_types: set[str] = set()
@@ -243,6 +253,8 @@ class Usage:
             self.counts |= own.multiplicity.lower > 1
             if own.association is not None:
                 self._use_association(own.association, earlier)
+                for other in contributors(self.model, name, own):
+                    self._use(ClassType(name), other, earlier)
 
     def _use_association(self, name: str, earlier: bool) -> None:
         self.associations.add(name)

@@ -192,7 +192,7 @@ def _equal_items(left: Sequence[Item], right: Sequence[Item], kind: CollectionKi
 
 
 def choose(cases: Iterable[tuple[Term, Value]], otherwise: Value | None = None) -> Value:
-    """The value of the case that holds; at most one does. Without `otherwise`, that none does is no concern."""
+    """The value of the one case that holds. If none does and there is no `otherwise`, any value."""
     live = [(guard, value) for guard, value in cases if guard is not False]
     if otherwise is not None and (rest := not_(any_of(guard for guard, _ in live))) is not False:
         live.append((rest, otherwise))

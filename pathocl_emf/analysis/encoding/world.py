@@ -46,7 +46,7 @@ from pathocl_emf.model import types
 from pathocl_emf.model.elements import MANY, ONE, OPTIONAL, Multiplicity, Operation, Property
 from pathocl_emf.model.types import ClassType, CollectionKind, CollectionType, Type
 
-_SORTS: dict[Type, Sort] = {
+SORTS: dict[Type, Sort] = {
     types.BOOLEAN: Sort.BOOL,
     types.INTEGER: Sort.INT,
     types.REAL: Sort.REAL,
@@ -146,15 +146,13 @@ class World:
         return self.fields[field]
 
     def multiplicity(self, attribute: Property) -> Multiplicity:
-        """USE cannot say that an attribute is required, so there it is unless a constraint tests it for null."""
+        """USE cannot call an attribute required, so there it is unless a constraint tests it for null."""
         plain = not attribute.many and attribute.target is None
         if self.model.format == "use" and plain and attribute.name not in self.usage.nullable:
             return ONE
         return attribute.multiplicity
 
     def _linked(self, slot: Slot, member: Property, before: bool) -> list[Item]:
-        if member.union or member.redefines:
-            raise Unsupported(f"{member.owner}.{member.name}, which is a union or a redefinition")
         links = self.links[member.association or "", before]
         association = links.association
         named = [at for at, end in enumerate(association.ends) if end.role == member.name]
@@ -216,8 +214,8 @@ class World:
         return self._unknown_scalar(type_, null)
 
     def _unknown_scalar(self, type_: Type, null: Term) -> Value:
-        if type_ in _SORTS:
-            return Scalar(type_, variable(_SORTS[type_]), null=null)
+        if type_ in SORTS:
+            return Scalar(type_, variable(SORTS[type_]), null=null)
         if type_ == types.STRING or isinstance(type_, types.DataType):
             return Scalar(type_, self.texts.unknown(), null=null)
         number = variable(Sort.INT)

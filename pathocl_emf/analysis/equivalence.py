@@ -1,0 +1,89 @@
+"""Whether two constraints accept the same instances, and whether one says anything at all."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pathocl_emf.analysis.clauses import clashing_helper, split, subject
+from pathocl_emf.analysis.encoding.decoding import Instance
+from pathocl_emf.analysis.encoding.limits import Deadline
+from pathocl_emf.analysis.encoding.problem import Question
+from pathocl_emf.analysis.search import DEFAULT_BOUND, DEFAULT_TIMEOUT, holds, search
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.ocl.tree import Constraint
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """A verdict that covers the instances with up to `bound` objects of each class."""
+
+    verdict: Literal["equivalent", "different", "unknown"]
+    bound: int
+    # A smallest instance on which the two differ, and which of them accepts it.
+    witness: Instance | None = None
+    accepted_by: Literal["a", "b"] | None = None
+    # Why the verdict is unknown.
+    reason: str | None = None
+
+
+def compare(
+    model: ClassModel,
+    a: Sequence[Constraint],
+    b: Sequence[Constraint],
+    *,
+    bound: int = DEFAULT_BOUND,
+    timeout: float = DEFAULT_TIMEOUT,
+    definitions: Sequence[Constraint] = (),
+) -> Comparison:
+    """Compare two groups of clauses, each read as a conjunction, on the legal instances of a model.
+
+    The model's own bodies and derivations apply, and so do further `definitions`.
+    """
+    if name := clashing_helper(a, b):
+        return Comparison(
+            "unknown", bound, reason=f"both sides define '{name}', in different ways; rename one"
+        )
+    deadline = Deadline(timeout)
+    (first, second), known = split(model, (a, b), definitions)
+    reason = None
+    for judged in dict.fromkeys(map(subject, (*first, *second))):
+        ours, theirs = (tuple(c for c in side if subject(c) == judged) for side in (first, second))
+        outcome = search(model, Question(ours, theirs, either_way=True), known, bound, deadline)
+        if outcome.instance:
+            return Comparison(
+                "different", bound, outcome.instance, "a" if holds(ours, outcome.instance, known) else "b"
+            )
+        reason = reason or outcome.reason
+    return Comparison("unknown" if reason else "equivalent", bound, reason=reason)
+
+
+def triviality(
+    model: ClassModel,
+    constraints: Sequence[Constraint],
+    *,
+    bound: int = DEFAULT_BOUND,
+    timeout: float = 2.0,
+    definitions: Sequence[Constraint] = (),
+) -> Literal["always", "never"] | None:
+    """Whether some clauses hold on every instance, or on none that has objects of their context classes.
+
+    None means neither, or that it could not be shown in time.
+    """
+    deadline = Deadline(timeout)
+    (judged,), known = split(model, [constraints], definitions)
+
+    def possible(question: Question) -> bool:
+        # Two objects of a class nearly always do, at a fraction of the cost.
+        sizes = dict.fromkeys((min(2, bound), bound))
+        return any(
+            search(model, question, known, size, deadline, "existence").found is not False for size in sizes
+        )
+
+    groups = [tuple(c for c in judged if subject(c) == key) for key in dict.fromkeys(map(subject, judged))]
+    if groups and not any(possible(Question(failing=group)) for group in groups):
+        return "always"
+    if any(not possible(Question(group, populated=(group[0].context,))) for group in groups):
+        return "never"
+    return None

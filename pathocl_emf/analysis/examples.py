@@ -1,0 +1,74 @@
+"""A small instance that satisfies a constraint, and one that breaks it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pathocl_emf.analysis.clauses import split, subject
+from pathocl_emf.analysis.encoding.decoding import Instance
+from pathocl_emf.analysis.encoding.limits import Deadline
+from pathocl_emf.analysis.encoding.problem import Question
+from pathocl_emf.analysis.search import DEFAULT_BOUND, DEFAULT_TIMEOUT, Outcome, search
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.ocl.evaluation import Evaluator
+from pathocl_emf.ocl.tree import Constraint
+
+
+@dataclass(frozen=True, slots=True)
+class Examples:
+    """Where an example is missing, its note says whether there is none or none was found."""
+
+    satisfying: Instance | None
+    violating: Instance | None
+    bound: int
+    satisfying_note: str | None = None
+    violating_note: str | None = None
+    # The names of the objects that break the constraint in `violating`.
+    violators: tuple[str, ...] = ()
+
+
+def find_examples(
+    model: ClassModel,
+    constraints: Sequence[Constraint],
+    *,
+    bound: int = DEFAULT_BOUND,
+    timeout: float = DEFAULT_TIMEOUT,
+    definitions: Sequence[Constraint] = (),
+) -> Examples:
+    """Examples for the first of some clauses, together with those judged on the same state or call.
+
+    Wherever it can be, an example is not vacuous: its collections are filled and its premises hold.
+    """
+    (judged,), known = split(model, [constraints], definitions)
+    group = tuple(c for c in judged if subject(c) == subject(judged[0]))
+    contexts = tuple(dict.fromkeys(constraint.context for constraint in group))
+    deadline = Deadline(timeout)
+    good = search(
+        model, Question(group, populated=contexts[:1]), known, bound, deadline.share(0.5), "example"
+    )
+    bad = search(model, Question(failing=group), known, bound, deadline, "example")
+    within = f"with up to {bound} objects of each class"
+    return Examples(
+        good.instance,
+        bad.instance,
+        bound,
+        _note(good, f"No instance {within} satisfies it, except those without any {contexts[0]}."),
+        _note(bad, f"No instance {within} breaks it."),
+        _violators(group, bad.instance, known) if bad.instance else (),
+    )
+
+
+def _note(outcome: Outcome, if_none: str) -> str | None:
+    if outcome.found is None:
+        return f"None was found: {outcome.reason}."
+    return None if outcome.found else if_none
+
+
+def _violators(
+    constraints: Sequence[Constraint], instance: Instance, definitions: Sequence[Constraint]
+) -> tuple[str, ...]:
+    if instance.call:
+        return (instance.call.receiver.name,)
+    found = (Evaluator(instance.state, c.dialect, definitions, exact=True).violators(c) for c in constraints)
+    return tuple(dict.fromkeys(violator.name for violators in found for violator in violators))
