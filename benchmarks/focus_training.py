@@ -15,7 +15,7 @@ from benchmarks.common import parser
 from benchmarks.focus_cases import Case, own_cases, public_cases
 from pathocl_emf.retrieval import focus
 from pathocl_emf.retrieval.focus.evidence import Evidence, gather_evidence
-from pathocl_emf.retrieval.focus.index import Index, Kind
+from pathocl_emf.retrieval.focus.index import Index, Indices, Kind
 from pathocl_emf.retrieval.focus.ranker import Chances
 from pathocl_emf.retrieval.focus.scoring import EXPLAINS, ROOTS, SUPPORTS, Floats, Scored, Scorer, Weights
 from pathocl_emf.retrieval.focus.search import search
@@ -23,6 +23,7 @@ from pathocl_emf.retrieval.focus.terms import read_sentence
 
 HIDDEN = 12
 EPOCHS = 8
+SEARCHING_EPOCHS = (0, 1, 4)
 RATE = 0.01
 DECAY = 0.003
 
@@ -51,8 +52,13 @@ def train(examples: Sequence[Example]) -> Weights:
     means, squares, average = (Weights(*map(np.zeros_like, weights)) for _ in range(3))
     order = np.concatenate([random.permutation(len(examples)) for _ in range(EPOCHS)])
     late = len(order) // 2
+    rivals = {}
     for step, row in enumerate(order, 1):
-        slopes = gradient(examples[row], weights)
+        scorer = Scorer(examples[row].index, examples[row].evidence, weights)
+        # Searching takes most of the time, and its results change little once the weights are settled.
+        if (step - 1) // len(examples) in SEARCHING_EPOCHS:
+            rivals[row] = _rivals(scorer, examples[row].needed)
+        slopes = gradient(examples[row], scorer, rivals[row])
         for name, weight, slope, mean, square, total in zip(
             Weights._fields, weights, slopes, means, squares, average, strict=True
         ):
@@ -65,14 +71,19 @@ def train(examples: Sequence[Example]) -> Weights:
     return average
 
 
-def gradient(example: Example, weights: Weights) -> Weights:
-    """The slope of the negative log-likelihood of the needed set."""
-    evidence = example.evidence
-    scorer = Scorer(example.index, evidence, weights)
+def _rivals(scorer: Scorer, needed: list[int]) -> list[Indices]:
+    """The other sets that the search finds, by size."""
     levels = search(scorer)
+    floor = max(level.scores.max() for level in levels) - 12
+    found = (level.members[level.scores > floor].tolist() for level in levels)
+    return [np.array(kept) for sets in found if (kept := [members for members in sets if members != needed])]
+
+
+def gradient(example: Example, scorer: Scorer, rivals: Sequence[Indices]) -> Weights:
+    """The slope of the negative log-likelihood of the needed set."""
+    evidence, weights = example.evidence, scorer.weights
     needed = scorer.score(np.array([example.needed]))
-    if not any(example.needed in level.members.tolist() for level in levels):
-        levels.append(needed)
+    levels = [needed, *map(scorer.score, rivals)]
     total = np.logaddexp.reduce(np.concatenate([level.scores for level in levels]))
     shares = [(level, np.exp(level.scores - total)) for level in levels] + [(needed, -np.ones(1, np.float32))]
 

@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +37,13 @@ def load_encoder(name: str | None = None) -> Encoder:
     The default is MiniLM. Any other name or folder is loaded by sentence-transformers.
     """
     if name is None or name == MINILM:
-        return _OnnxEncoder(encoder_location() or _fetch())
+        return load_minilm()
     return _load_sentence_transformer(name)
+
+
+@cache
+def load_minilm() -> MiniLM:
+    return MiniLM(encoder_location() or _fetch())
 
 
 def embed_cached(texts: Sequence[str]) -> Vectors:
@@ -82,7 +87,7 @@ def _fetch() -> Path:
     return Path(paths[0]).parent
 
 
-class _OnnxEncoder:
+class MiniLM:
     """Mean-pooled token vectors, as sentence-transformers computes them."""
 
     def __init__(self, folder: Path) -> None:
@@ -109,8 +114,7 @@ class _OnnxEncoder:
         self._tokenizer.enable_truncation(_MAX_TOKENS)
 
     def __call__(self, texts: Sequence[str]) -> Vectors:
-        # The tokenizer refuses the lone surrogates that a mis-decoded command line can hold.
-        tokens = [self._tokenizer.encode(text.encode(errors="replace").decode()).ids for text in texts]
+        tokens = [self._tokenize(text).ids for text in texts]
         vectors = np.empty((len(tokens), _DIMENSIONS), np.float32)
         # Longest first, so that a batch holds texts of about one length and little padding.
         order = sorted(range(len(tokens)), key=lambda row: -len(tokens[row]))
@@ -119,21 +123,37 @@ class _OnnxEncoder:
             longest = len(tokens[order[start]])
             rows = order[start : start + _BATCH_TOKENS // longest]
             rows = [row for row in rows if len(tokens[row]) > 0.7 * longest]
-            vectors[rows] = self._encode([tokens[row] for row in rows])
+            vectors[rows] = unit(self._hidden([tokens[row] for row in rows]).sum(axis=1))
             start += len(rows)
         return vectors
 
-    def _encode(self, batch: list[list[int]]) -> Vectors:
+    def in_context(self, text: str, spans: Sequence[tuple[int, int]]) -> Vectors:
+        """A vector for each span of characters as it is used in `text`, and then one for the whole text."""
+        tokens = self._tokenize(text)
+        starts, ends = np.array(tokens.offsets).T
+        within = [(starts < end) & (ends > start) for start, end in spans]
+        return unit(np.array([*within, np.ones(len(starts))], np.float32) @ self._hidden([tokens.ids])[0])
+
+    def _tokenize(self, text: str) -> Any:
+        # The tokenizer refuses the lone surrogates that a mis-decoded command line can hold.
+        return self._tokenizer.encode(text.encode(errors="replace").decode())
+
+    def _hidden(self, batch: list[list[int]]) -> Vectors:
+        """A vector for each token of each text, and zeros after its end."""
         ids = np.zeros((len(batch), len(batch[0])), np.int64)
         mask = np.zeros_like(ids)
         for row, tokens in enumerate(batch):
             ids[row, : len(tokens)] = tokens
             mask[row, : len(tokens)] = 1
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        hidden = self._session.run(None, inputs)[0]
-        pooled = np.einsum("btd,bt->bd", hidden, mask.astype(np.float32))
-        unit: Vectors = pooled / np.linalg.norm(pooled, axis=1, keepdims=True)
-        return unit
+        hidden: Vectors = self._session.run(None, inputs)[0] * mask[:, :, None].astype(np.float32)
+        return hidden
+
+
+def unit(vectors: Vectors) -> Vectors:
+    """Each row with length 1, unless it is zero."""
+    scaled: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return scaled
 
 
 def _load_sentence_transformer(name: str) -> Encoder:

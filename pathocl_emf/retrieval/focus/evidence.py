@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from pathocl_emf.retrieval.encoder import Vectors, load_encoder
+from pathocl_emf.retrieval.encoder import Vectors, load_minilm, unit
 from pathocl_emf.retrieval.focus.index import Index, Indices, Kind
 from pathocl_emf.retrieval.focus.terms import Sentence, Term
 from pathocl_emf.retrieval.words import abbreviates, stem
@@ -50,15 +50,20 @@ class _Match:
         self.near = abs(positions[:, None] - positions) <= _PHRASE_SPAN
         pairs = [row for row in range(len(terms) - 1) if self.near[row, row + 1]]
         phrases = [f"{terms[row].word} {terms[row + 1].word}" for row in pairs]
-        vectors = _embed(index, [*(term.word for term in terms), *phrases, sentence.text])
-        self.term_vectors, self.whole = vectors[: len(terms)], vectors[-1]
+        vectors = _embed(index, [*(term.word for term in terms), *phrases])
+        used = load_minilm().in_context(sentence.text, [term.span for term in terms])
+        self.term_vectors, self.used_vectors, self.whole = vectors[: len(terms)], used[:-1], used[-1]
 
         self.spelling = _spelling(index, sentence)
         self.meaning = np.maximum(self.term_vectors @ index.word_vectors.T, 0.9 * self.spelling)
         with_names = vectors @ index.name_vectors.T
-        self.name, self.topic = with_names[: len(terms)], with_names[-1]
+        self.name, self.topic = with_names[: len(terms)], index.name_vectors @ self.whole
+        self.used = self.used_vectors @ index.name_vectors.T
+        self.distinct = (
+            unit(self.term_vectors + self.used_vectors - 2 * index.centre) @ index.distinct_vectors.T
+        )
         self.phrase = self.name.copy()
-        for row, cosines in zip(pairs, with_names[len(terms) : -1], strict=True):
+        for row, cosines in zip(pairs, with_names[len(terms) :], strict=True):
             self.phrase[row : row + 2] = np.maximum(self.phrase[row : row + 2], cosines)
         # For each name: how much of it the whole sentence says.
         self.spelt = (self.spelling.max(axis=0)[index.name_words] * index.shares).sum(axis=1)
@@ -73,7 +78,7 @@ class _Match:
         """A rough score of every link, which only decides whether it is looked at."""
         index = self.index
         word = self.meaning[:, index.name_words.T].max(axis=1)
-        by_name = word + 0.5 * self.name + 0.5 * self.meant + 0.3 * self.topic
+        by_name = word + 0.7 * self.distinct + 0.5 * self.meant + 0.3 * self.topic
         by_owner = 0.5 * self.meant[index.owner_name] + 0.3 * self.topic[index.owner_name]
         promise: NDArray[np.float32] = by_name[:, index.name_of] + by_owner + 0.5 * self.described
         return promise
@@ -88,8 +93,9 @@ class _Match:
         word, name = meaning.max(axis=1), self.name[terms, names]
         is_class = index.kinds[elements] == Kind.CLASS
         best_class = self.name[:, index.class_name].max(axis=1)[terms]
-        summary = (self.term_vectors @ index.summary_vectors.T)[terms, index.owner[elements]]
+        summary = (self.used_vectors @ index.summary_vectors.T)[terms, index.owner[elements]]
         profile = (self.term_vectors @ index.profile_vectors.T)[terms, index.owner[elements]]
+        card = self.used_vectors @ index.card_vectors.T
         written = set(re.findall(r"\w+", self.sentence.text))
         quoted = [index.elements[element].name in written for element in elements.tolist()]
         several = shares[:, 1] > 0
@@ -110,8 +116,17 @@ class _Match:
             3 * (name - best_class) * is_class,
             # Whether another term is the better match of this name.
             3 * (name - self.name.max(axis=0)[names]),
+            3 * (self.used[terms, names] - 0.3),
+            3 * (self.used[terms, names] - self.used.max(axis=1)[terms]) + 1,
+            3 * (self.used[terms, names] - self.used.max(axis=0)[names]),
+            3 * (self.distinct[terms, names] - 0.2),
+            3 * (self.distinct[terms, names] - self.distinct.max(axis=1)[terms]) + 1,
+            3 * (card[terms, index.owner[elements]] - card.max(axis=1)[terms]) + 1,
+            # How much of the sentence's meaning lies in this term.
+            3 * ((self.term_vectors @ self.whole)[terms] - 0.3),
+            self.meant[index.owner_name[elements]] * ~is_class,
             3 * (profile - 0.3),
-            3 * (summary - name) * is_class,
+            3 * (summary - self.used[terms, names]) * is_class,
             self.described[terms, elements],
             np.minimum(self.described.sum(axis=0)[elements], 2),
             several,
@@ -130,6 +145,7 @@ class _Match:
             self.topic[index.class_name],
             index.summary_vectors @ self.whole,
             index.profile_vectors @ self.whole,
+            index.card_vectors @ self.whole,
         )
         columns = [
             *(5 * (topic - topic.max()) + 1 for topic in topics),
@@ -143,7 +159,7 @@ class _Match:
 
 def _embed(index: Index, texts: Sequence[str]) -> Vectors:
     new = list(dict.fromkeys(text for text in texts if text not in index.words))
-    fresh = dict(zip(new, load_encoder()(new), strict=True))
+    fresh = dict(zip(new, load_minilm()(new), strict=True))
     return np.array(
         [fresh[text] if text in fresh else index.word_vectors[index.words[text]] for text in texts]
     )

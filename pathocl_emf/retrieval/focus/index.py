@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.types import BOOLEAN, DATE, INTEGER, REAL, ClassType, EnumType, Type, element_type
-from pathocl_emf.retrieval.encoder import Vectors, embed_cached
+from pathocl_emf.retrieval.encoder import Vectors, embed_cached, unit
 from pathocl_emf.retrieval.focus.joins import Joins
 from pathocl_emf.retrieval.graph import relevant_classes
 from pathocl_emf.retrieval.words import identifier_words, singular, stem
@@ -88,10 +88,18 @@ class Index:
 
         summaries = [_summary(model.classes[name].documentation) for name in self.classes]
         phrases = [" ".join(name) for name in names]
-        texts = {text: row for row, text in enumerate(dict.fromkeys([*uses, *phrases, *summaries]))}
+        listed: dict[str, list[str]] = defaultdict(list)
+        for element, row in zip(self.elements, self.name_of, strict=True):
+            listed[element.owner].append(phrases[row])
+        cards = [_card(listed[name]) for name in self.classes]
+        texts = {text: row for row, text in enumerate(dict.fromkeys([*uses, *phrases, *summaries, *cards]))}
         vectors = embed_cached(list(texts))
         self.word_vectors = vectors[: len(uses)]
         self.name_vectors = vectors[[texts[phrase] for phrase in phrases]]
+        self.card_vectors = vectors[[texts[card] for card in cards]]
+        # What all names of this model have in common tells none of them apart.
+        self.centre = self.name_vectors.mean(axis=0)
+        self.distinct_vectors = unit(self.name_vectors - self.centre)
         own_name = {e.owner: self.name_of[row] for row, e in enumerate(self.elements) if e.kind is Kind.CLASS}
         self.owner_name = np.array([own_name[element.owner] for element in self.elements], np.intp)
         self.class_name = np.array([own_name[name] for name in self.classes], np.intp)
@@ -105,7 +113,7 @@ class Index:
     def _index_documentation(self) -> None:
         found: dict[str, list[int]] = defaultdict(list)
         for row, element in enumerate(self.elements):
-            for key in {stem(word) for word in re.findall(r"\w+", _summary(element.documentation).lower())}:
+            for key in {stem(word) for word in re.findall(r"\w+", _plain(element.documentation).lower())}:
                 found[key].append(row)
         self.described_by = {key: np.array(rows, np.intp) for key, rows in found.items()}
 
@@ -128,7 +136,7 @@ class Index:
         profiles = self.name_vectors[self.class_name] * 2
         shown = (self.owner >= 0) & (self.kinds != Kind.CLASS)
         np.add.at(profiles, self.owner[shown], self.name_vectors[self.name_of[shown]])
-        self.profile_vectors: Vectors = profiles / np.linalg.norm(profiles, axis=1, keepdims=True)
+        self.profile_vectors = unit(profiles)
         own = np.bincount(self.owner[shown], minlength=len(self.classes))
         traits = [
             own,
@@ -170,7 +178,16 @@ def _name_words(element: Element) -> tuple[str, ...]:
     return tuple(telling or words or [element.name])[:_MAX_NAME_WORDS]
 
 
+def _card(phrases: Sequence[str]) -> str:
+    """A class's name and its first members, as one short text."""
+    return " ".join(f"{phrases[0]}: {', '.join(dict.fromkeys(phrases[1:]))}".split()[:_SUMMARY_WORDS])
+
+
 def _summary(documentation: str) -> str:
-    """The start of the first sentence, without markup."""
-    plain = re.sub(r"<[^<>]*>", " ", documentation[:1000])
-    return " ".join(re.split(r"\.\s", plain, maxsplit=1)[0].split()[:_SUMMARY_WORDS])
+    """The start of the first sentence."""
+    return " ".join(re.split(r"\.\s", _plain(documentation), maxsplit=1)[0].split()[:_SUMMARY_WORDS])
+
+
+def _plain(documentation: str) -> str:
+    """The start of a text, without markup."""
+    return re.sub(r"<[^<>]*>", " ", documentation[:300])

@@ -30,7 +30,8 @@ class Term(NamedTuple):
     lemma: str
     # The place of its token in the sentence. The words of one identifier share it.
     position: int
-    # What the sentence tells of it, each 0 or 1.
+    span: tuple[int, int]
+    # What the sentence's grammar tells of it.
     traits: tuple[bool, ...]
 
 
@@ -44,13 +45,15 @@ class Sentence(NamedTuple):
 
 def read_sentence(text: str, vocabulary: Container[str]) -> Sentence:
     """Find the content words, and the function words that the model uses in its names."""
-    tokens = load_pipeline()(" ".join(text.split()))
+    text = " ".join(text.split())
+    tokens = load_pipeline()(text)
     terms: list[Term] = []
     for token in tokens:
         for word, lemma in _words(token, vocabulary):
             first = token.pos_ in ("NOUN", "PROPN") and not any(term.traits[0] for term in terms)
             repeated = any(term.word == word for term in terms)
-            terms.append(Term(word, lemma, token.i, (*_grammar(token), first, repeated)))
+            span = (token.idx, token.idx + len(token))
+            terms.append(Term(word, lemma, token.i, span, (*_grammar(token), first, repeated)))
     initials = "".join(token.lower_[0] for token in tokens)
     return Sentence(text, tuple(terms[:_MAX_TERMS]), initials, any(token.like_num for token in tokens))
 
