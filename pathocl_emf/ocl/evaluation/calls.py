@@ -19,10 +19,10 @@ from pathocl_emf.ocl.evaluation.values import (
     equal,
     nearly_equal,
 )
-from pathocl_emf.ocl.tree import Call, Literal
+from pathocl_emf.ocl.tree import Call, Literal, Navigation
 
-# What Python raises where Java's arithmetic or indexing fails.
-_FAILURES = (ArithmeticError, ValueError, IndexError)
+# What Python raises where Java's arithmetic or indexing fails, or where USE types a real as an integer.
+_FAILURES = (ArithmeticError, ValueError, IndexError, TypeError)
 
 operation("Any", "oclAsSet", nullable=(0,))(
     lambda value: value if type(value) is Collection else Collection(SET, () if value is None else (value,))
@@ -42,7 +42,21 @@ def call_code(compiler: Compiling, node: Call, scope: Scope) -> Code:
     operands = [compiler.code(operand, scope) for operand in (node.source, *node.arguments)]
     if node.family == "Number" and node.name in COMPARISONS:
         return _comparison(node, operands, compiler.rules)
+    if _sums_use_attribute(compiler, node):
+        total = found.function
+        found = Implementation(lambda c: total(c) if c.items else 0.0, ())
     return _converted(node, _strict(node.name, found, operands, compiler.rules.use), compiler.rules)
+
+
+def _sums_use_attribute(compiler: Compiling, node: Call) -> bool:
+    """USE forgets the element type of an empty collection that it stores, and sums it as reals."""
+    stored = isinstance(node.source, Navigation) and node.source.property.association is None
+    return (
+        node.name == "sum"
+        and stored
+        and compiler.rules.machine_numbers
+        and compiler.members.model.format == "use"
+    )
 
 
 def _null_safe(found: Implementation) -> Implementation:

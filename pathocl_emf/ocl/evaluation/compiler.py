@@ -166,7 +166,7 @@ class Compiler:
             if UNLIMITED in (low, high):
                 raise EvaluationError("a range cannot have '*' as a bound")
             check_size(high - low + 1, f"the range {low}..{high}")
-            return range(low, high + 1)
+            return range(int(low), int(high) + 1)
 
         return code
 

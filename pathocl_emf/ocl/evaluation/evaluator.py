@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -11,12 +12,14 @@ from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.model.state import Invocation, Object, State
 from pathocl_emf.ocl.evaluation.compiler import Compiler
 from pathocl_emf.ocl.evaluation.frames import MAX_STEPS, Budget
-from pathocl_emf.ocl.evaluation.members import Routine
+from pathocl_emf.ocl.evaluation.members import MAX_DEPTH, Routine
 from pathocl_emf.ocl.evaluation.navigation import carried
 from pathocl_emf.ocl.evaluation.registry import Rules
 from pathocl_emf.ocl.evaluation.values import EvaluationError, Invalid, TupleValue, Value, from_stored
-from pathocl_emf.ocl.limits import deep_recursion
 from pathocl_emf.ocl.tree import AllInstances, Constraint, Dialect, Expression, Iteration, Variable
+
+# Room for the deepest recursion that a definition is allowed, at a dozen frames a call.
+_FRAMES = 12 * MAX_DEPTH
 
 
 class Violation(NamedTuple):
@@ -141,13 +144,16 @@ class Evaluator:
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         self._compiler.budget.steps = 0
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(limit, _FRAMES))
         try:
-            with deep_recursion():
-                yield
+            yield
         except RecursionError:
             raise EvaluationError(
                 "the evaluation nests too deeply; a definition may have no base case"
             ) from None
+        finally:
+            sys.setrecursionlimit(limit)
 
 
 def quantified(constraint: Constraint, names: Sequence[str], quantifier: str = "forAll") -> Expression:

@@ -1,0 +1,23 @@
+"""What is wrong with one statement or element, before its place in the file is known."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from pathocl_emf.model.class_model import ClassModel
+
+
+class Fault(Exception):
+    """The reader turns it into an `InputError`."""
+
+
+def unknown(cause: str, name: str, known: Iterable[str]) -> Fault:
+    """A fault about a name, with the nearest known one."""
+    close = get_close_matches(name, known, n=1)
+    return Fault(f"{cause} '{name}'" + (f"; did you mean '{close[0]}'?" if close else ""))
+
+
+def require_concrete(model: ClassModel, class_name: str) -> None:
+    if model.classes[class_name].abstract:
+        concrete = [name for name in model.descendants(class_name) if not model.classes[name].abstract]
+        hint = f"; use {' or '.join(concrete[:3])}" if concrete else ""
+        raise Fault(f"the class {class_name} is abstract, so it has no objects of its own{hint}")

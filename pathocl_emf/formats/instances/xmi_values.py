@@ -1,0 +1,87 @@
+"""Attribute values as EMF writes them."""
+
+import math
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+
+from pathocl_emf.formats.instances.faults import Fault, unknown
+from pathocl_emf.model import types
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.elements import Property
+from pathocl_emf.model.state import EnumValue, Stored
+from pathocl_emf.ocl.evaluation import show
+from pathocl_emf.ocl.evaluation.values import UNLIMITED, from_stored
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+_BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
+_ZEROS: dict[types.Type, Stored] = {types.BOOLEAN: False, types.INTEGER: 0, types.REAL: 0.0}
+
+
+def _date(text: str) -> int:
+    moment = datetime.fromisoformat(text.strip())
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MILLISECOND
+
+
+_PARSERS: dict[types.Type, Callable[[str], Stored]] = {
+    types.BOOLEAN: lambda text: _BOOLEANS[text.strip().lower()],
+    types.INTEGER: int,
+    types.REAL: lambda text: float(re.sub(r"(?<=[\d.])[dDfF]$", "", text)),
+    types.UNLIMITED_NATURAL: lambda text: UNLIMITED if text.strip() in ("*", "-1") else int(text),
+    types.DATE: _date,
+}
+
+
+def parser(model: ClassModel, member: Property) -> Callable[[str], Stored]:
+    """A function from the text of one of an attribute's values to that value."""
+    type_ = types.element_type(member.type)
+    if isinstance(type_, types.EnumType):
+        enum = model.enums[type_.name]
+        literals = {name: EnumValue(enum.name, name) for name in enum.literals}
+        literals |= {text: literals[name] for name, text in enum.spellings}
+
+        def literal(text: str) -> Stored:
+            if text not in literals:
+                raise unknown(f"{enum.name}, the type of '{member.name}', has no literal", text, literals)
+            return literals[text]
+
+        return literal
+    convert = _PARSERS.get(type_, str)
+
+    def primitive(text: str) -> Stored:
+        try:
+            return convert(text)
+        except (KeyError, ValueError, OverflowError):
+            raise Fault(f"'{member.name}' is of the type {type_}, and '{text[:60]}' is not") from None
+
+    return primitive
+
+
+def default_of(model: ClassModel, member: Property) -> Stored:
+    """The value that EMF leaves out when it saves an attribute."""
+    if member.many or member.association is not None or member.derived:
+        return None
+    if member.default is not None:
+        try:
+            return parser(model, member)(member.default)
+        except Fault:
+            pass  # EMF, too, falls back on the type's default.
+    if isinstance(member.type, types.EnumType):
+        return next(
+            (EnumValue(member.type.name, name) for name in model.enums[member.type.name].literals), None
+        )
+    return _ZEROS.get(member.type) if member.primitive else None
+
+
+def text_of(model: ClassModel, member: Property, value: Stored) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, EnumValue):
+        return dict(model.enums[value.enum].spellings).get(value.literal, value.literal)
+    if types.element_type(member.type) == types.DATE and isinstance(value, int | float | Fraction):
+        # Python's calendar ends with the years 1 and 9999.
+        moment = _EPOCH + max(-62135596800000, min(253402300799999, math.floor(value))) * _MILLISECOND
+        return moment.isoformat(timespec="milliseconds").removesuffix("+00:00") + "+0000"
+    return show(from_stored(value, member.type))

@@ -1,0 +1,208 @@
+"""Statements without a connective or a quantifier of their own: comparisons, counts and tests."""
+
+from dataclasses import replace
+
+from pathocl_emf.model import types
+from pathocl_emf.model.types import ClassType, CollectionType
+from pathocl_emf.ocl import tree
+from pathocl_emf.ocl.reading.grammar import Group, Statement, Term, spaced
+from pathocl_emf.ocl.reading.scope import Scope
+from pathocl_emf.ocl.reading.terms import group, single, term, text, type_noun
+from pathocl_emf.ocl.reading.wording import MIRRORED, OPPOSITE, PREDICATES, QUANTITIES, VALUES
+from pathocl_emf.ocl.reading.words import flag_predicate, listed, singular, with_article, words
+from pathocl_emf.ocl.tree import Call, Expression, Literal, Navigation, OperationCall
+
+
+def fact(node: Expression, scope: Scope, negated: bool) -> Statement:
+    match node:
+        case Literal() if isinstance(node.value, bool):
+            return Statement.of(
+                Term("this"), "be", f"{'always' if node.value != negated else 'never'} the case"
+            )
+        case Navigation() | OperationCall():
+            return _flag(node, scope, negated)
+        case tree.TypeOperation() if node.name != "oclAsType":
+            return Statement.of(term(node.source, scope), "be", _kind(node, scope), negated)
+        case Call() if node.name in MIRRORED:
+            return _comparison(node, scope, negated)
+        case Call() if node.type == types.BOOLEAN and (node.family, node.name) not in VALUES:
+            return _call(node, scope, negated)
+    return Statement.of(term(node, scope), "be", "false" if negated else "true")
+
+
+def _flag(node: Navigation | OperationCall, scope: Scope, negated: bool) -> Statement:
+    name, given = (
+        (node.property.name, node.qualifiers)
+        if isinstance(node, Navigation)
+        else (node.operation.name, node.arguments)
+    )
+    verb, rest = flag_predicate(name)
+    if given:
+        arguments = listed([text(value, scope) for value in given], "and")
+        if name.startswith("is") and words(name).split()[-1] in (
+            "before",
+            "after",
+            "of",
+            "to",
+            "than",
+            "in",
+            "with",
+            "by",
+            "on",
+            "for",
+        ):
+            rest = f"{words(name).removeprefix('is ')} {arguments}"
+        elif verb in ("be", "have"):
+            verb, rest = "satisfy", f"“{words(name)}” for {arguments}"
+        else:
+            rest = spaced(rest, arguments)
+    source = node.source
+    subject = term(source.source if isinstance(source, tree.TypeOperation) else source, scope)
+    return Statement.of(subject, verb, spaced(rest, "before the call" * node.at_pre), negated)
+
+
+def _kind(node: tree.TypeOperation, scope: Scope) -> str:
+    referred = node.referred
+    specialised = isinstance(referred, ClassType) and len(scope.model.descendants(referred.name)) > 1
+    if node.name == "oclIsTypeOf" and specialised:
+        return f"a direct instance of {referred}"
+    return with_article(type_noun(referred))
+
+
+def _call(node: Call, scope: Scope, negated: bool) -> Statement:
+    if node.name in ("oclIsUndefined", "isDefined"):
+        return _presence(node.source, scope, (node.name == "isDefined") != negated)
+    if node.family == "Collection" and node.name in ("isEmpty", "notEmpty"):
+        return _size(node.source, scope, "=" if (node.name == "isEmpty") != negated else ">", 0)
+    if node.family == "Collection" and node.name in ("includes", "excludes"):
+        return _membership(node, scope, (node.name == "excludes") != negated)
+    operands = [text(operand, scope) for operand in (node.source, *node.arguments)]
+    template = PREDICATES.get((node.family, node.name))
+    if template is None:
+        verb, rest = (
+            "satisfy",
+            spaced(f"“{words(node.name)}”", *(f"for {operand}" for operand in operands[1:])),
+        )
+    else:
+        verb, _, rest = template.format(*operands).partition(" ")
+    if negated and rest.startswith(("at most", "at least", "no ")):
+        return _call(replace(node, name=OPPOSITE[node.name]), scope, False)
+    return Statement.of(term(node.source, scope), verb, rest, negated)
+
+
+def _membership(node: Call, scope: Scope, negated: bool) -> Statement:
+    source, element = node.source, term(node.arguments[0], scope)
+    if isinstance(source, tree.CollectionLiteral) and source.items:
+        choices = [("one of " * isinstance(item, tree.Range)) + text(item, scope) for item in source.items]
+        return Statement.of(element, "be", listed(choices, "or"), negated)
+    if isinstance(node.arguments[0], Literal | tree.EnumLiteral):
+        return Statement.of(term(source, scope), "include", element.text, negated)
+    among = "" if single(source) is not None else "among "
+    return Statement.of(element, "be", among + text(source, scope), negated)
+
+
+def _presence(node: Expression, scope: Scope, present: bool) -> Statement:
+    found = term(node, scope)
+    if found.owner is None or found.plural:
+        return Statement.of(found, "be", "defined" if present else "undefined")
+    noun = (
+        found.noun
+        if singular(found.noun) == found.noun and node.type != types.BOOLEAN
+        else f"value for {found.noun}"
+    )
+    return Statement.of(found.owner, "have", with_article(noun) if present else f"no {noun}")
+
+
+def _size(node: Expression, scope: Scope, operator: str, bound: int) -> Statement:
+    some = (operator, bound) in ((">", 0), (">=", 1), ("<>", 0))
+    none = (operator, bound) in (("=", 0), ("<", 1), ("<=", 0))
+    if (alone := single(node)) is not None and (some or none or (operator, bound) == ("=", 1)):
+        return _presence(alone, scope, not none)
+    if isinstance(node, Call) and node.name == "intersection" and (some or none):
+        common = f"{'something' if some else 'nothing'} in common with {text(node.arguments[0], scope)}"
+        return Statement.of(term(node.source, scope), "have", common)
+    found = group(node, scope)
+    if some or none:
+        return counted(replace(found, repeats=False), "at least one" if some else "no", many=none)
+    quantity = f"{QUANTITIES.get(operator, 'exactly')} {'one' if bound == 1 else bound}"
+    return counted(found, quantity, many=bound != 1, negated=operator == "<>")
+
+
+def counted(found: Group, quantity: str, *, many: bool, negated: bool = False) -> Statement:
+    """ "The flight has at most 10 passengers", or "there are at most 10 flights"."""
+    repeats = " (counting repeats)" * found.repeats
+    if found.owner is not None:
+        return Statement.of(
+            found.owner, "have", f"{quantity} {found.described(many=many, placed=False)}{repeats}", negated
+        )
+    return Statement.of(
+        Term("there", many), "be", f"{quantity} {found.described(many=many)}{repeats}", negated
+    )
+
+
+def _size_source(node: Expression) -> Expression | None:
+    return (
+        node.source if isinstance(node, Call) and (node.family, node.name) == ("Collection", "size") else None
+    )
+
+
+def _comparison(node: Call, scope: Scope, negated: bool) -> Statement:
+    left, right, operator = node.source, node.arguments[0], node.name
+    if isinstance(left, Literal | tree.EnumLiteral) and not isinstance(right, Literal | tree.EnumLiteral):
+        return _comparison(
+            replace(node, name=MIRRORED[operator], source=right, arguments=(left,)), scope, negated
+        )
+    if isinstance(right, Literal) and type(right.value) is int and (source := _size_source(left)) is not None:
+        return _size(source, scope, OPPOSITE[operator] if negated else operator, right.value)
+    if operator not in ("=", "<>"):
+        return _call(node, scope, negated)
+    differs = (operator == "<>") != negated
+    if (
+        isinstance(right, Literal)
+        and right.value is None
+        and right.type not in (types.INVALID, types.UNLIMITED_NATURAL)
+    ):
+        return _presence(left, scope, differs)
+    if isinstance(right, Literal) and isinstance(right.value, bool) and left.type == types.BOOLEAN:
+        return scope.statement(
+            left if right.value != differs else Call(types.BOOLEAN, "Boolean", "not", left)
+        )
+    if left.type == right.type == types.BOOLEAN:
+        first, second = (
+            scope.statement(left),
+            scope.statement(Call(types.BOOLEAN, "Boolean", "not", right) if differs else right),
+        )
+        plain, must = (
+            f"{first.enclosed(must)} if, and only if, {second.enclosed()}" for must in (False, True)
+        )
+        return Statement(plain, must, "open")
+    if isinstance(right, Literal | tree.EnumLiteral):
+        return Statement.of(
+            term(left, scope),
+            "be",
+            "empty" if getattr(right, "value", None) == "" else text(right, scope),
+            differs,
+        )
+    other = term(right, scope)
+    if isinstance(left.type, ClassType | CollectionType):
+        return Statement.of(
+            term(left, scope), "be", f"{'different from' if differs else 'the same as'} {other.text}"
+        )
+    return Statement.of(
+        term(left, scope), *(("differ", f"from {other.text}") if differs else ("equal", other.text))
+    )
+
+
+def between(low: Expression, high: Expression, scope: Scope) -> Statement | None:
+    """`x >= a and x <= b` as one statement."""
+    if not (isinstance(low, Call) and isinstance(high, Call) and low.family == high.family == "Number"):
+        return None
+    if low.name == "<=" and isinstance(low.source, Literal):
+        low = replace(low, name=">=", source=low.arguments[0], arguments=(low.source,))
+    if (low.name, high.name) != (">=", "<=") or term(low.source, scope) != term(high.source, scope):
+        return None
+    span = f"between {text(low.arguments[0], scope)} and {text(high.arguments[0], scope)}"
+    literal = isinstance(low.arguments[0], Literal) and isinstance(high.arguments[0], Literal)
+    if literal and (source := _size_source(low.source)) is not None:
+        return counted(group(source, scope), span, many=True)
+    return Statement.of(term(low.source, scope), "be", f"{span} inclusive")
