@@ -87,7 +87,7 @@ def test_classes_have_the_types_that_use_gives_them():
         "borrowed": "Set(Book)",
         "loan": "Set(Loan)",
     }
-    assert types_of(model, "Case")["items"] == "OrderedSet(Book)"
+    assert model.properties("Case")["books"].redefines == ("items",)
     assert types_of(model, "Item")["class"] == "Tuple(a:Token,b:Set(Genre))"
     assert list(model.properties("Pixel")) == ["shade", "x", "y"]
     assert model.properties("Reader")["indexed"].qualifiers[0].name == "code"

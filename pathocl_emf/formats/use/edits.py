@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pathocl_emf.source import Span
+from pathocl_emf.source import Anchor, Source, Span
 
 
 class Piece(NamedTuple):
@@ -24,7 +24,11 @@ class Edited:
 
     def origin(self, line: int, column: int) -> int:
         """The offset in the user's text for a line and a column of this one, both from 1."""
-        offset = sum(len(before) + 1 for before in self.text.split("\n")[: line - 1]) + column - 1
+        return self.origin_of(
+            sum(len(before) + 1 for before in self.text.split("\n")[: line - 1]) + column - 1
+        )
+
+    def origin_of(self, offset: int) -> int:
         starts = [0]
         for piece in self._pieces[:-1]:
             starts.append(starts[-1] + len(piece.text))
@@ -41,3 +45,9 @@ def apply_edits(text: str, span: Span, edits: Iterable[tuple[Span, str]]) -> lis
             pieces += [Piece(text[at:start], at, copied=True), Piece(replacement, start)]
             at = end
     return [*pieces, Piece(text[at : span.end], at, copied=True)]
+
+
+def prefixed(prefix: str, piece: Source) -> Source:
+    """`piece` behind text that the file only implies, with its own places kept."""
+    anchors = (Anchor(a.offset + len(prefix), a.line, a.column) for a in piece.anchors)
+    return Source(prefix + piece.text, piece.path, (piece.anchors[0], *anchors))

@@ -87,11 +87,11 @@ class UseNames:
         if isinstance(member, Property) and member.association in self.model.associations:
             association = self.model.associations[member.association]
             return self.role(association, end_position(association, member))
-        return self._members.get(_key(member)) or self.word(member.name)
+        return self._members.get(member_key(member)) or self.word(member.name)
 
     def is_inherited(self, member: Member) -> bool:
         """Whether a supertype already declares the same attribute, so that the export leaves this one out."""
-        return _key(member) in self._inherited
+        return member_key(member) in self._inherited
 
     def invent(self, wanted: str, original: str) -> str:
         """A name like `wanted` that USE accepts and that nothing has yet."""
@@ -105,7 +105,16 @@ class UseNames:
 
     def restore(self, message: str) -> str:
         """A message of USE's with the model's own names."""
-        return _NAME.sub(lambda found: self.originals.get(found[0], found[0]), message)
+
+        def original(found: re.Match[str]) -> str:
+            # A constraint that used one of the new names by chance had `$` put before it.
+            return (
+                found[0][1:]
+                if found[0][0] == "$" and found[0][1:] in self.originals
+                else self.originals.get(found[0], found[0])
+            )
+
+        return _NAME.sub(original, message)
 
     def _name_types(self) -> None:
         model = self.model
@@ -157,11 +166,11 @@ class UseNames:
         if any(
             same(rival) and rival and self.model.is_subclass(member.owner, rival.owner) for rival in rivals
         ):
-            if _key(member) not in self._members:
-                self._inherited.add(_key(member))
+            if member_key(member) not in self._members:
+                self._inherited.add(member_key(member))
         elif not self._claims.take(name, [member.owner], member, same):
             name = self._set_apart(member.name, member.owner)
-        self._members[_key(member)] = name
+        self._members[member_key(member)] = name
 
     def _name_role(self, association: Association, position: int) -> None:
         owners = _sources(association, position)
@@ -180,20 +189,20 @@ class UseNames:
         def agrees(other: Member | None) -> bool:
             return isinstance(other, Operation) and self._overrides(member, other)
 
-        if _key(member) in self._members:
+        if member_key(member) in self._members:
             return
         name = self.word(member.name)
         # An override follows the operation that it overrides, if that had to be renamed.
-        above = (_key(member, owner) for owner in self.model.ancestors(member.owner)[1:])
+        above = (member_key(member, owner) for owner in self.model.ancestors(member.owner)[1:])
         name = next((self._members[key] for key in above if key in self._members), name)
         special = name in _ITERATORS or name == self.type(member.owner)
         if special or not self._claims.take(f"{name}()", [member.owner], member, agrees):
             name = self._set_apart(member.name, member.owner)
             self._claims.take(f"{name}()", [member.owner], member)
-        self._members[_key(member)] = name
+        self._members[member_key(member)] = name
 
     def _overrides(self, member: Operation, other: Operation) -> bool:
-        if member.owner == other.owner or _key(member)[2:] != _key(other)[2:]:
+        if member.owner == other.owner or member_key(member)[2:] != member_key(other)[2:]:
             return False
         if not self.model.is_subclass(member.owner, other.owner):
             return (member.parameters, member.result) == (other.parameters, other.result)
@@ -263,7 +272,8 @@ def _sources(association: Association, position: int) -> list[str]:
     )
 
 
-def _key(member: Member, owner: str | None = None) -> tuple[object, ...]:
+def member_key(member: Member, owner: str | None = None) -> tuple[object, ...]:
+    """What tells a member from all others: its class, its name and the types of its parameters."""
     kinds = tuple(p.type for p in member.parameters) if isinstance(member, Operation) else None
     return owner or member.owner, member.name, kinds
 

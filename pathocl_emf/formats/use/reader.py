@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pathocl_emf.errors import InputError
+from pathocl_emf.formats.use.edits import prefixed
 from pathocl_emf.formats.use.scopes import Scope, open_scopes
 from pathocl_emf.formats.use.syntax import Clause, Declaration, End, Member
 from pathocl_emf.model.class_model import ClassModel
@@ -21,8 +22,8 @@ from pathocl_emf.model.elements import (
     Property,
 )
 from pathocl_emf.model.navigation import association_properties
-from pathocl_emf.model.types import ClassType, CollectionType, DataType, Type
-from pathocl_emf.source import Anchor, Source, read_source
+from pathocl_emf.model.types import CollectionType, DataType, Type
+from pathocl_emf.source import Source, read_source
 
 MAX_USE_BYTES = 32 * 1024 * 1024
 
@@ -50,7 +51,7 @@ def read_use(file: str | Path | Source) -> ClassModel:
         source=source,
     )
     _refuse_cycles(model)
-    return _with_redefinitions(model)
+    return model
 
 
 class _Builder:
@@ -104,7 +105,7 @@ class _Builder:
             if not clause.existential:
                 self._embed(scope, key, clause, None)
             elif not scope.linked:
-                self.documents.append(_after(f"context {key} ", scope.source.slice(*clause.whole)))
+                self.documents.append(prefixed(f"context {key} ", scope.source.slice(*clause.whole)))
 
     def _attribute(self, scope: Scope, owner: str, member: Member) -> Property:
         name, type_ = member.name.text, _parameters(scope, (member,))[0].type
@@ -137,7 +138,7 @@ class _Builder:
     def _embed(self, scope: Scope, owner: str, clause: Clause, member: Property | Operation | None) -> None:
         text = scope.source.slice(*clause.expression)
         if clause.variables and clause.variables != ("self",):
-            text = _after(f"let {clause.variables[0]} = self in ", text)
+            text = prefixed(f"let {clause.variables[0]} = self in ", text)
         self.constraints.append(
             EmbeddedOcl(clause.kind, owner, text, clause.name, member, linked=scope.linked)
         )
@@ -192,33 +193,8 @@ def _parameters(scope: Scope, members: tuple[Member, ...]) -> tuple[Parameter, .
     return tuple(Parameter(m.name.text, scope.resolve(m.type)) for m in members if m.type)
 
 
-def _after(prefix: str, piece: Source) -> Source:
-    """`piece` behind text that the file only implies, with its own places kept."""
-    first = piece.anchors[0]
-    anchors = (first, *(Anchor(a.offset + len(prefix), a.line, a.column) for a in piece.anchors))
-    return Source(prefix + piece.text, piece.path, anchors)
-
-
 def _refuse_cycles(model: ClassModel) -> None:
     for found in model.classes.values():
         if found.location and any(model.is_subclass(parent, found.name) for parent in found.supertypes):
             path, line, column = found.location
             raise InputError(path, f"{found.name} inherits from itself", line, column)
-
-
-def _with_redefinitions(model: ClassModel) -> ClassModel:
-    """In USE a redefined role keeps its name in the redefining class, and leads to the narrower class."""
-    classes = dict(model.classes)
-    for found in model.classes.values():
-        narrowed: dict[str, Property] = {}
-        for member in found.properties:
-            for name in member.redefines:
-                wide = model.properties(found.name).get(name)
-                if wide and wide.owner != found.name and member.target and member.target != wide.target:
-                    narrow: Type = ClassType(member.target)
-                    if isinstance(wide.type, CollectionType):
-                        narrow = CollectionType(wide.type.kind, narrow)
-                    narrowed.setdefault(name, replace(wide, owner=found.name, type=narrow))
-        if narrowed:
-            classes[found.name] = replace(found, properties=(*found.properties, *narrowed.values()))
-    return replace(model, classes=classes)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pathocl_emf.formats.use.edits import Edited, apply_edits
+from pathocl_emf.formats.use.edits import Edited, apply_edits, prefixed
 from pathocl_emf.formats.use.parser import parse_use
 from pathocl_emf.formats.use.scopes import import_path
 from pathocl_emf.formats.use.syntax import Clause
@@ -39,6 +39,20 @@ class UseText:
                     (clause.whole, "") if clause.kind in _CONDITIONS else (clause.expression, " null ")
                 )
         return self._edited(edits)
+
+    def constraints(self) -> list[Source]:
+        """The invariants and conditions, in the file's order, each piece with its `context`."""
+        source = self._source
+        pieces = [(span, "") for span in self._specification.sections]
+        for declaration in self._specification.declarations:
+            context = f"context {declaration.name.text}"
+            pieces += [(clause.whole, f"{context} ") for clause in declaration.invariants]
+            for operation in declaration.operations:
+                parameters = ", ".join(f"{p.name.text} : {p.type}" for p in operation.parameters)
+                result = f" : {operation.type}" if operation.type else ""
+                header = f"{context}::{operation.name.text}({parameters}){result} "
+                pieces += [(c.whole, header) for c in operation.clauses if c.kind in _CONDITIONS]
+        return [prefixed(header, source.slice(*span)) for span, header in sorted(pieces)]
 
     def _clauses(self) -> Iterator[Clause]:
         for declaration in self._specification.declarations:

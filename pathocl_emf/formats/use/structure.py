@@ -57,6 +57,9 @@ class StructureWriter:
         self._names = names
         self._values = values or {}
         self._date = date
+        self._bodies = {
+            (m.owner, m.signature): value for m, value in self._values.items() if isinstance(m, Operation)
+        }
         self._derived_ends = {
             (member.association, end_position(self._model.associations[member.association], member)): value
             for member, value in self._values.items()
@@ -107,7 +110,9 @@ class StructureWriter:
         signature = self._parameters(member.parameters)
         if member.result is None:
             return signature
-        value = self._values.get(member)
+        # An operation that is declared again without a body keeps the body that it inherits.
+        above = ((owner, member.signature) for owner in self._model.ancestors(member.owner))
+        value = next((self._bodies[key] for key in above if key in self._bodies), None)
         return f"{signature} : {self._type(member.result)} = {value.text if value else 'null'}"
 
     def _parameters(self, parameters: Iterable[Parameter]) -> str:

@@ -16,6 +16,10 @@ class TypeName(NamedTuple):
     name: Token
     parts: tuple[tuple[str, TypeName], ...] = ()
 
+    def __str__(self) -> str:
+        parts = ", ".join(f"{name} : {part}" if name else str(part) for name, part in self.parts)
+        return self.name.text + (f"({parts})" if parts else "")
+
 
 class Clause(NamedTuple):
     """An expression with its role. `whole` takes in the keyword and the name as well."""

@@ -1,0 +1,118 @@
+"""One run of `pathocl check`: files in, a stream of verdicts out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from itertools import islice
+from pathlib import Path
+
+from pathocl_emf.checking.checkers import Checker, open_checker, open_use
+from pathocl_emf.checking.kinds import CheckerKind
+from pathocl_emf.checking.projects import XML_MODELS, find_project
+from pathocl_emf.checking.suites import Suite, check_suite, is_candidates
+from pathocl_emf.checking.verdicts import Verdict
+from pathocl_emf.errors import InputError
+from pathocl_emf.formats.loading import load_model
+from pathocl_emf.formats.suites import Candidate, read_candidates
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.ocl.tree import Constraint, Dialect
+
+# Candidates are checked and reported this many at a time, so that memory does not grow with the file.
+_BATCH = 500
+
+
+class CheckRun(ExitStack):
+    """A context manager, because it may hold a running USE."""
+
+    def __init__(
+        self,
+        checker: CheckerKind,
+        dialect: Dialect | None,
+        use_home: Path | None,
+        warn: Callable[[str], None],
+    ) -> None:
+        super().__init__()
+        self.has_findings = False
+        # In a folder, one file that cannot be read does not stop the others.
+        self.unreadable: list[InputError] = []
+        self._checker = checker
+        self._dialect = dialect
+        self._warn = warn
+        self._shell = None if checker is CheckerKind.EMBEDDED else self.enter_context(open_use(use_home))
+
+    def verdicts(self, first: Path, others: Sequence[Path]) -> Iterator[Verdict]:
+        """Check a model with some suites, or else every model and suite among the files and folders."""
+        several = any(path.is_dir() or path.suffix.lower() in XML_MODELS for path in others)
+        if first.is_dir() or first.suffix.lower() == ".ocl" or several:
+            found = self._project([first, *others])
+        else:
+            found = self._suites(self._load(first), others or [None])
+        for verdict in found:
+            self.has_findings = self.has_findings or verdict.is_finding
+            yield verdict
+
+    def _project(self, paths: Sequence[Path]) -> Iterator[Verdict]:
+        project = find_project(paths)
+        for stray in project.strays:
+            error = InputError(
+                stray, "has no model that it imports or is named after; run `pathocl check MODEL SUITE`"
+            )
+            if stray in paths:
+                raise error
+            self._warn(f"not checked: {error}")
+        if not project.models:
+            raise InputError(paths[0], "holds no .ecore, .uml, .xmi or .use model")
+        for file, suites in project.models.items():
+            with self._going_on():
+                model = self._load(file)
+                if paths[0] not in suites or file in paths:
+                    yield from self._suites(model, [None])
+                for suite in suites:
+                    with self._going_on():
+                        yield from self._suites(model, [suite])
+
+    @contextmanager
+    def _going_on(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.unreadable.append(error)
+
+    def _load(self, file: Path) -> ClassModel:
+        model = load_model(file)
+        for warning in model.warnings:
+            self._warn(warning)
+        return model
+
+    def _suites(self, model: ClassModel, files: Sequence[Path | None]) -> Iterator[Verdict]:
+        """Every file is read before the first verdict comes, so a run that cannot finish prints nothing."""
+        read: list[Suite | Iterator[Candidate]] = []
+        definitions: Sequence[Constraint] = ()
+        for file in files:
+            if file and is_candidates(file):
+                read.append(read_candidates(file))
+            else:
+                read.append(suite := check_suite(model, file, self._dialect, definitions))
+                definitions = suite.definitions
+        for item in read:
+            yield from self._review(item) if isinstance(item, Suite) else self._candidates(model, item)
+
+    def _review(self, suite: Suite) -> list[Verdict]:
+        for warning in suite.warnings:
+            self._warn(warning)
+        if not suite.rows:
+            return []
+        with self._open(suite.model, suite.dialect) as checker:
+            return checker.review(suite.rows, suite.imported)
+
+    def _candidates(self, model: ClassModel, candidates: Iterator[Candidate]) -> Iterator[Verdict]:
+        with self._open(model, self._dialect or Dialect.USE) as checker:
+            while batch := list(islice(candidates, _BATCH)):
+                for found, verdict in zip(
+                    batch, checker.check([found.source for found in batch]), strict=True
+                ):
+                    yield verdict if found.id is None else verdict._replace(id=found.id)
+
+    def _open(self, model: ClassModel, dialect: Dialect) -> AbstractContextManager[Checker]:
+        return open_checker(model, self._checker, dialect, shell=self._shell)

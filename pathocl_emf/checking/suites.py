@@ -1,0 +1,166 @@
+"""Suites of any kind, read and checked against a model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from pathocl_emf.formats.suites import is_complete_ocl, is_use_model, ocl_imports, read_candidates, read_suite
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.ocl.checker import Checked, check_candidate, check_document, check_embedded
+from pathocl_emf.ocl.tree import Constraint, Dialect
+from pathocl_emf.source import Source
+
+_CONDITIONS = ("inv", "pre", "post")
+
+
+class Suite(NamedTuple):
+    """One file, checked. Its `model` also has the classes of any other model that the file imports."""
+
+    model: ClassModel
+    dialect: Dialect
+    rows: list[Checked]
+    # The valid bodies, derivations and `def` clauses that it takes from other suites.
+    imported: tuple[Constraint, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def definitions(self) -> tuple[Constraint, ...]:
+        return (*self.imported, *_definitions(self.rows))
+
+
+class CheckedSuites(NamedTuple):
+    """What evaluating and solving need: a verdict on each clause, and every member's value."""
+
+    model: ClassModel
+    rows: list[Checked]
+    # The valid invariants, preconditions and postconditions among `rows`.
+    constraints: list[Constraint]
+    # Bodies, derivations and `def` clauses: first the model's own and its linked models', then the suites'.
+    definitions: list[Constraint]
+    warnings: list[str]
+
+
+def dialect_of(model: ClassModel) -> Dialect:
+    """The dialect that follows a model."""
+    return Dialect.USE if model.format == "use" else Dialect.ECLIPSE
+
+
+def is_candidates(path: str | Path) -> bool:
+    return str(path).lower().endswith((".jsonl", ".ndjson"))
+
+
+def check_suites(
+    model: ClassModel,
+    paths: Sequence[str | Path] = (),
+    dialect: Dialect | None = None,
+    *,
+    with_own: bool = True,
+) -> CheckedSuites:
+    """Check some suites, or without any the model's own constraints.
+
+    A suite sees the `def` clauses of those before it. `with_own` takes in the model's own definitions.
+    """
+    suites: list[Suite] = []
+    files: Sequence[str | Path | None] = paths or [None]
+    for path in files:
+        before = suites[-1] if suites else Suite(model, dialect_of(model), [])
+        suites.append(check_suite(before.model, path, dialect, before.definitions))
+    rows = [row for suite in suites for row in suite.rows]
+    values = tuple(
+        found for found in model.constraints if found.kind not in _CONDITIONS and (paths or found.linked)
+    )
+    own = (
+        check_embedded(replace(model, constraints=values, documents=()), dialect_of(model), linked=True)
+        if with_own and values
+        else []
+    )
+    return CheckedSuites(
+        suites[-1].model,
+        rows,
+        [found for row in rows for found in row.constraints if found.kind in _CONDITIONS],
+        [*_definitions(own), *suites[-1].definitions],
+        [warning for suite in suites for warning in suite.warnings],
+    )
+
+
+def check_suite(
+    model: ClassModel,
+    file: str | Path | Source | None,
+    dialect: Dialect | None = None,
+    definitions: Sequence[Constraint] = (),
+) -> Suite:
+    """Check one suite, or for None the model's own constraints. A `Source` is a suite that is not yet saved."""
+    if file is None:
+        return Suite(model, dialect or dialect_of(model), check_embedded(model, dialect or dialect_of(model)))
+    if not isinstance(file, Source) and is_candidates(file):
+        chosen = dialect or Dialect.USE
+        rows = [
+            check_candidate(model, found.source, chosen, definitions=definitions)
+            for found in read_candidates(file)
+        ]
+        return Suite(model, chosen, rows, tuple(definitions))
+    source = file if isinstance(file, Source) else read_suite(file)
+    if is_use_model(source):
+        chosen = dialect or dialect_of(model)
+        return Suite(model, chosen, _constraints_of_use(model, source, chosen), tuple(definitions))
+    chosen = dialect or (Dialect.ECLIPSE if is_complete_ocl(source) else dialect_of(model))
+    return _check_text(Suite(model, chosen, [], tuple(definitions)), source, {Path(source.path).resolve()})
+
+
+def _check_text(suite: Suite, source: Source, seen: set[Path]) -> Suite:
+    for found in ocl_imports(source):
+        is_suite = found.target.lower().endswith(".ocl")
+        if found.file is None:
+            if is_suite:
+                missing = source.error(
+                    found.offset, f"'{found.target}' was not found, so what it defines is unknown"
+                )
+                suite = suite._replace(warnings=(*suite.warnings, str(missing)))
+        elif (path := found.file.resolve()) not in seen:
+            seen.add(path)
+            if is_suite:
+                other = _check_text(suite, read_suite(found.file), seen)
+                suite = other._replace(rows=[], imported=other.definitions)
+            elif path not in (Path(file).resolve() for file in suite.model.files):
+                suite = _with_model(suite, found.file)
+    return suite._replace(rows=check_document(suite.model, source, suite.dialect, definitions=suite.imported))
+
+
+def _with_model(suite: Suite, file: Path) -> Suite:
+    """Add an imported model's classes. One that shares a class's name is taken for a version of the given model."""
+    from pathocl_emf.formats.loading import load_model
+
+    model, other = suite.model, load_model(file)
+    if model.format == "use" or any(
+        found.name in model.classes and not model.classes[found.name].linked
+        for found in other.declared_classes
+    ):
+        return suite
+    joined = replace(
+        model,
+        classes={
+            **{key: replace(found, linked=True) for key, found in other.classes.items()},
+            **model.classes,
+        },
+        enums={**other.enums, **model.enums},
+        associations={**other.associations, **model.associations},
+        data_types={**other.data_types, **model.data_types},
+        files=(*model.files, *other.files),
+    )
+    return suite._replace(model=joined, warnings=(*suite.warnings, *other.warnings))
+
+
+def _constraints_of_use(model: ClassModel, source: Source, dialect: Dialect) -> list[Checked]:
+    """The constraints of a whole `.use` file, against `model` and not against the file's own classes."""
+    from pathocl_emf.formats.use.stripping import UseText
+
+    if model.path and Path(model.path).resolve() == Path(source.path).resolve():
+        return check_embedded(model, dialect)
+    return [row for piece in UseText(source).constraints() for row in check_document(model, piece, dialect)]
+
+
+def _definitions(rows: Sequence[Checked]) -> Iterator[Constraint]:
+    return (found for row in rows for found in row.constraints if found.kind not in _CONDITIONS)

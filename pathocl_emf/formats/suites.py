@@ -1,0 +1,113 @@
+"""Files of constraints: candidates in JSON Lines, and the headers of Complete OCL."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from pathocl_emf.errors import InputError
+from pathocl_emf.source import Anchor, Source, read_source
+
+MAX_SUITE_BYTES = 32 * 1024 * 1024
+
+_GAP = r"(?:\s++|--[^\n]*+|//[^\n]*+|/\*.*?\*/)*+"
+_IMPORT = re.compile(
+    rf"{_GAP}(?:import|include|library)\b\s*+(?:\w++\s*+:\s*+)?'(?P<target>[^'\n]*+)'(?:\s*+::\s*+[\w*]++)*+;?",
+    re.DOTALL,
+)
+_PACKAGE = re.compile(rf"{_GAP}(?:package|import)\s", re.DOTALL)
+_USE_MODEL = re.compile(rf"{_GAP}(?:model\s|import\b|@)", re.DOTALL)
+_OCL_FIELD = re.compile(r'"ocl"\s*:\s*"((?:[^"\\]++|\\.)*+)"')
+_JSON_ESCAPE = re.compile(r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|u....|.)")
+
+
+class Candidate(NamedTuple):
+    source: Source
+    id: object = None
+
+
+class OclImport(NamedTuple):
+    """An `import` or `include`: its address as written, and the local file that it names, if there is one."""
+
+    target: str
+    file: Path | None
+    offset: int
+
+
+def read_candidates(path: str | Path) -> Iterator[Candidate]:
+    """The `ocl` of each line, placed in the file. A faulty line raises before the first candidate comes."""
+    from pathocl_emf.formats.tables.jsonl import read_jsonl
+
+    file = read_source(path)
+    rows = []
+    for number, row in read_jsonl(file):
+        if "ocl" not in row:
+            fields = ", ".join(map(repr, list(row)[:8])) or "no fields"
+            raise InputError(path, f"a candidate needs the field 'ocl', but this line has {fields}", number)
+        rows.append((number, row["ocl"], row.get("id")))
+    lines = file.text.split("\n")
+    return (Candidate(_placed(ocl, lines[number - 1], file.path, number), id_) for number, ocl, id_ in rows)
+
+
+def _placed(ocl: object, line: str, path: str, number: int) -> Source:
+    """A JSON string that knows the column of each of its characters in `line`."""
+    if not isinstance(ocl, str):
+        return Source("" if ocl is None else json.dumps(ocl), path, (Anchor(0, number, 1),))
+    for field in _OCL_FIELD.finditer(line):
+        anchors, saved = [Anchor(0, number, field.start(1) + 1)], field.start(1)
+        for escape in _JSON_ESCAPE.finditer(line, *field.span(1)):
+            saved += len(escape[0]) - 1
+            anchors.append(Anchor(escape.end() - saved, number, escape.end() + 1))
+        # A nested object may have a field of the same name.
+        if field.end(1) - saved == len(ocl):
+            return Source(ocl, path, tuple(anchors))
+    return Source(ocl, path, (Anchor(0, number, 1),))
+
+
+def read_suite(path: str | Path) -> Source:
+    """The text of an `.ocl` or `.use` suite."""
+    source = read_source(path, MAX_SUITE_BYTES)
+    if source.text.lstrip().startswith("<?xml"):
+        raise InputError(path, "is XML, not a suite; a suite is .ocl, .use or .jsonl", 1)
+    return source
+
+
+def is_use_model(source: Source) -> bool:
+    """Whether a text is a whole `.use` model, and not only constraints."""
+    return source.path.lower().endswith(".use") and bool(_USE_MODEL.match(source.text))
+
+
+def is_complete_ocl(source: Source) -> bool:
+    """Whether a text begins with an `import` or a `package`, which only Eclipse's dialect has."""
+    return bool(_IMPORT.match(source.text) or _PACKAGE.match(source.text)) and not is_use_model(source)
+
+
+def ocl_imports(source: Source) -> Iterator[OclImport]:
+    """The imports at the top of a Complete OCL file. An address on the network is never followed."""
+    offset = 0
+    while found := _IMPORT.match(source.text, offset):
+        yield OclImport(
+            found["target"], _local_file(found["target"], Path(source.path)), found.start("target")
+        )
+        offset = found.end()
+
+
+def _local_file(target: str, suite: Path) -> Path | None:
+    address = unquote(target.partition("#")[0]).replace("\\", "/")
+    if workspace := re.match(r"platform:/(?:resource|plugin)/+(.*)", address):
+        # Eclipse projects sit side by side, or the suite is inside the project that it names.
+        options = [folder / workspace[1] for folder in suite.resolve().parents]
+    elif re.match(r"\w\w+:|//", address):
+        return None
+    else:
+        options = [suite.parent / address]
+    return next((option for option in options if _is_file(option)), None)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # a name too long for the file system
+        return False

@@ -1,0 +1,119 @@
+"""Verdicts as text for people, and as rows of JSON Lines."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from pathocl_emf.checking.verdicts import Verdict
+from pathocl_emf.errors import InputError
+from pathocl_emf.ocl.diagnostics import Diagnostic
+from pathocl_emf.source import Source, read_source
+
+# A line of XML or JSON can be thousands of characters long; this much of it is shown on each side.
+_MARGIN = 60
+_COLOURS = {"error": "\x1b[1;31m", "warning": "\x1b[1;33m"}
+
+
+def verdict_row(verdict: Verdict) -> dict[str, object]:
+    """The fields of `--format jsonl`."""
+    first = verdict.first_problem
+    row: dict[str, object] = {} if verdict.id is None else {"id": verdict.id}
+    row |= {
+        "ocl": verdict.ocl,
+        "valid": verdict.valid,
+        "category": verdict.category,
+        "message": verdict.message,
+        "line": verdict.line,
+        "column": verdict.column,
+        "checker": verdict.checker,
+        "dialect": verdict.dialect,
+        "path": verdict.source.path,
+        "name": verdict.name,
+        "code": first and first.code,
+        "warnings": [found.message for found in verdict.diagnostics if found.severity == "warning"],
+    }
+    if verdict.expressible is not None:
+        row["expressible"] = verdict.expressible
+    if verdict.checker == "both":
+        row["disagreement"] = verdict.disagreement
+    return row
+
+
+def text_report(verdicts: Iterable[Verdict], *, colour: bool = False) -> Iterator[str]:
+    """A paragraph for each diagnostic as it comes, then a summary."""
+    counts: Counter[str] = Counter()
+    checkers: dict[str, None] = {}
+    dialects: dict[str, None] = {}
+    for verdict in verdicts:
+        counts["valid" if verdict.valid else "invalid"] += 1
+        counts["that USE cannot express"] += verdict.expressible is False
+        counts["on which the checkers disagree"] += verdict.disagreement is not None
+        checkers[verdict.checker] = dialects[verdict.dialect] = None
+        for diagnostic in verdict.diagnostics:
+            yield describe(diagnostic, verdict.source, colour=colour) + "\n"
+    _file_lines.cache_clear()
+    total = counts["valid"] + counts["invalid"]
+    if not total:
+        yield "No constraints found."
+        return
+    parts = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
+    yield f"{total} constraint{'s' * (total != 1)}: {parts} (checker {', '.join(checkers)}; dialect {', '.join(dialects)})"
+
+
+def describe(diagnostic: Diagnostic, source: Source, *, colour: bool = False) -> str:
+    """A diagnostic as a compiler shows it: place, code, message, the line with carets, category and fix."""
+    start, end = source.locate(diagnostic.span.start), source.locate(diagnostic.span.end)
+    on, off = (_COLOURS[diagnostic.severity], "\x1b[0m") if colour else ("", "")
+    head = f"{start.path}:{start.line}:{start.column}: {on}{diagnostic.severity}[{diagnostic.code}]{off}"
+    lines = [f"{head}: {_printable(diagnostic.message)}"]
+    gutter = " " * (len(str(start.line)) + 2)
+    if (line := _line(source, start.line)) is not None:
+        stop = end.column - 1 if end.line == start.line else len(line)
+        shown, indent, width = _excerpt(line, start.column - 1, stop)
+        lines += [f"  {start.line} | {shown}", f"{gutter} | {' ' * indent}{on}{'^' * width}{off}"]
+    if diagnostic.severity == "error":
+        lines.append(f"{gutter} = category: {diagnostic.category}")
+    lines += [f"{gutter} = fix: {_printable(fix.title)}" for fix in diagnostic.fixes]
+    return "\n".join(lines)
+
+
+def _line(source: Source, number: int) -> str | None:
+    """A line of the user's file. Text that is in no file stands for itself."""
+    lines = source.text.split("\n") if source.path.startswith("<") else _file_lines(source.path)
+    return lines[number - 1] if 0 < number <= len(lines) else None
+
+
+@lru_cache(maxsize=2)
+def _file_lines(path: str) -> list[str]:
+    try:
+        return read_source(path).text.split("\n")
+    except InputError:
+        return []
+
+
+def _excerpt(line: str, start: int, end: int) -> tuple[str, int, int]:
+    """The part of a line to show, and the indent and the width of the carets under it."""
+    end = min(max(end, start), start + 2 * _MARGIN)
+    before, marked, after = line[:start].lstrip(), line[start:end], line[end:].rstrip()
+    if len(before) > _MARGIN + 20:
+        before = "..." + before[-_MARGIN:]
+    if len(after) > _MARGIN + 20:
+        after = after[:_MARGIN] + "..."
+    before, marked, after = _printable(before), _printable(marked), _printable(after)
+    return before + marked + after, _width(before), max(_width(marked), 1)
+
+
+def _printable(text: str) -> str:
+    """`text` without the characters that would move a terminal's cursor or change its state."""
+    if text.isprintable():
+        return text
+    return "".join(
+        c if c.isprintable() else " " if c.isspace() else "\N{REPLACEMENT CHARACTER}" for c in text
+    )
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
