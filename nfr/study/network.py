@@ -16,7 +16,7 @@ FrozenStates = dict[Prompt, Tensor]
 """What the frozen layers make of each prompt."""
 
 
-class _ReachedTunedLayers(Exception):  # noqa: N818 - a signal, not an error
+class _ReachedTunedLayers(Exception):
     """Ends a forward pass whose frozen half is all that was wanted."""
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from nfr.errors import NfrError
+from nfr.embedding import has_ml_extra
+from nfr.errors import NfrError, needs_extra
 from nfr.study.settings import Tuning
 from nfr.study.templates import Template
 
@@ -30,6 +31,8 @@ class Study:
         pending = [fold for fold in folds if self.predictions(template, fold) is None]
         if not pending:
             return
+        if not has_ml_extra():
+            raise needs_extra("the prompt study")
         from nfr.study.tuner import PromptTuner
 
         self.folder.mkdir(parents=True, exist_ok=True)

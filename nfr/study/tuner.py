@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
-import transformers
 
-from nfr.errors import NfrError
+from nfr.pretrained import best_device, load_pretrained
 from nfr.study.network import FrozenStates, PromptNetwork
 from nfr.study.prompts import Prompt, fill, label_pieces
 from nfr.study.settings import Tuning
@@ -20,17 +19,12 @@ _WARM_UP = 0.1
 _LENGTH_JITTER = 0.1
 
 
-def best_device() -> torch.device:
-    """A GPU when there is one."""
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-
-
 class PromptTuner:
     """Trains one template; every :meth:`fit` starts again from the pretrained weights."""
 
     def __init__(self, template: Template, words: Mapping[str, Sequence[str]], tuning: Tuning) -> None:
         self.template, self.labels, self.tuning = template, list(words), tuning
-        self._tokenizer, self._pretrained = _load(tuning.model)
+        self._tokenizer, self._pretrained = load_pretrained(tuning.model, "AutoModelForMaskedLM")
         self._pieces = label_pieces(words, self._tokenizer)
         self._states: FrozenStates = {}
         self.network = self._new_network()
@@ -103,16 +97,3 @@ class PromptTuner:
             return min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps), 1)
 
         return optimizer, torch.optim.lr_scheduler.LambdaLR(optimizer, rise_then_fall)
-
-
-def _load(name: str) -> tuple[Any, Any]:
-    library: Any = transformers
-    library.logging.set_verbosity_error()
-    library.logging.disable_progress_bar()
-    try:
-        tokenizer = library.AutoTokenizer.from_pretrained(name)
-        model = library.AutoModelForMaskedLM.from_pretrained(name, dtype=torch.float32)
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise NfrError(f"cannot load {name!r} as a masked language model: {cause}") from error
-    return tokenizer, model

@@ -1,0 +1,66 @@
+"""The edge to torch and transformers. Only this module and the study import them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+
+from nfr.errors import UnavailableError
+
+_MAX_TOKENS = 256
+_BATCH_SIZE = 16
+
+
+def best_device() -> Any:
+    """A GPU when there is one."""
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def load_pretrained(name: str, kind: str) -> tuple[Any, Any]:
+    """A tokenizer and a model of the transformers class `kind`, from the disk if they are there."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+
+    def load(*, local: bool) -> tuple[Any, Any]:
+        model = getattr(transformers, kind).from_pretrained(name, dtype=torch.float32, local_files_only=local)
+        return transformers.AutoTokenizer.from_pretrained(name, local_files_only=local), model.eval()
+
+    try:
+        try:
+            return load(local=True)
+        except OSError:
+            return load(local=False)
+    except Exception as error:  # The hub's client passes on the errors of its HTTP library too.
+        cause = str(error).partition("\n")[0]
+        raise UnavailableError(f"cannot load the model {name!r}: {cause}") from error
+
+
+class LayerMeans:
+    """Encodes a text as the mean token vector of each of some layers of a frozen model."""
+
+    def __init__(self, name: str, kind: str, layers: Sequence[int]) -> None:
+        self._tokenizer, model = load_pretrained(name, kind)
+        self._model, self._layers = model.to(best_device()), layers
+
+    def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """An array of texts by layers by dimensions."""
+        vectors = np.empty((len(texts), len(self._layers), self._model.config.hidden_size), np.float32)
+        order = sorted(range(len(texts)), key=lambda row: len(texts[row]))
+        for start in range(0, len(order), _BATCH_SIZE):
+            rows = order[start : start + _BATCH_SIZE]
+            batch = self._tokenizer(
+                [texts[row] for row in rows],
+                padding=True,
+                truncation=True,
+                max_length=_MAX_TOKENS,
+                return_tensors="pt",
+            ).to(self._model.device)
+            with torch.inference_mode():
+                hidden = self._model(**batch, output_hidden_states=True).hidden_states
+                mask = batch["attention_mask"].unsqueeze(-1)
+                means = [(hidden[layer] * mask).sum(1) / mask.sum(1) for layer in self._layers]
+                vectors[rows] = torch.stack(means, 1).cpu().numpy()
+        return vectors
