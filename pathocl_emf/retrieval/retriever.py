@@ -34,15 +34,19 @@ class Retriever:
         """The classes of up to `k` prompts. Each holds `context`, a class or `Class::operation`, if given."""
         if k < 1:
             raise PathOCLError(f"k must be at least 1, not {k}")
-        if len(sentence) > MAX_SENTENCE:
-            raise PathOCLError(f"a rule can have {MAX_SENTENCE} characters, and this has {len(sentence)}")
         strategy = Strategy(strategy)
-        owner = self._context_class(context) if context else None
+        owner = self.check(sentence, context)
         if strategy is Strategy.WHOLE:
             return Ranking(extract_elements(sentence), (RankedPath(self._classes, 1.0),), exact=True)
         if strategy is Strategy.FOCUS:
             return self._focus.rank(sentence, k, owner)
         return self._paper.rank(sentence, strategy, k, owner)
+
+    def check(self, sentence: str, context: str | None) -> str | None:
+        """Refuse what `rank` would, without its work. The result is the class that `context` names."""
+        if len(sentence) > MAX_SENTENCE:
+            raise PathOCLError(f"a rule can have {MAX_SENTENCE} characters, and this has {len(sentence)}")
+        return self._context_class(context) if context else None
 
     def _context_class(self, context: str) -> str:
         written = context.partition("(")[0].strip()

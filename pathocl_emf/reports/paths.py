@@ -1,0 +1,107 @@
+"""The classes chosen for a sentence: as text, JSON, a diagram and an HTML page."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from pathocl_emf.generation.prompts import Prompt, build_prompt
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.retrieval.graph import relevant_classes
+from pathocl_emf.retrieval.strategy import RankedPath, Ranking, Strategy
+
+# A larger model is drawn only around the chosen classes.
+_WHOLE_DIAGRAM = 16
+_SURROUNDED_DIAGRAM = 10
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One sentence and its ranking."""
+
+    model: ClassModel
+    english: str
+    context: str | None
+    strategy: Strategy
+    ranking: Ranking
+
+    @cached_property
+    def prompts(self) -> list[tuple[RankedPath, Prompt]]:
+        return [
+            (path, build_prompt(self.model, self.english, path.classes, self.strategy, self.context))
+            for path in self.ranking.paths
+        ]
+
+    @property
+    def method(self) -> str:
+        """How the ranking came about, and what its scores mean."""
+        if self.strategy is Strategy.WHOLE:
+            return "whole: every class of the model"
+        if self.strategy is Strategy.FOCUS:
+            return (
+                "focus: a score is the estimated chance that this is the first prompt with every needed class"
+            )
+        if self.ranking.exact:
+            return f"{self.strategy}: exactly the best of all simple paths"
+        return f"{self.strategy}: a best-first search within a budget; a better path may exist"
+
+    def listing(self, path: RankedPath) -> str:
+        is_path = self.strategy in (Strategy.JACCARD, Strategy.COSINE)
+        return (" -> " if is_path else ", ").join(path.classes)
+
+
+def choice_text(choice: Choice, *, prompts: bool = False) -> str:
+    lines = [
+        " ".join(choice.english.split()),
+        f"elements: {', '.join(choice.ranking.elements) or '(none)'}",
+        choice.method,
+        "rank  score   chars  classes",
+    ]
+    for rank, (path, prompt) in enumerate(choice.prompts, 1):
+        lines.append(f"{rank:4}  {path.score:5.3f}  {prompt.chars:6}  {choice.listing(path)}")
+    for rank, (_, prompt) in enumerate(choice.prompts if prompts else (), 1):
+        lines += ["", f"=== prompt {rank}: system", prompt.system, f"=== prompt {rank}: user", prompt.user]
+    return "\n".join(lines)
+
+
+def choice_row(choice: Choice, *, prompts: bool = False) -> dict[str, object]:
+    paths = [
+        {"classes": list(path.classes), "score": round(path.score, 6), "prompt_chars": prompt.chars}
+        | ({"prompt": prompt._asdict()} if prompts else {})
+        for path, prompt in choice.prompts
+    ]
+    return {
+        "english": choice.english,
+        "strategy": choice.strategy.value,
+        "elements": list(choice.ranking.elements),
+        "exact": choice.ranking.exact,
+        "paths": paths,
+    }
+
+
+def choice_diagram(choice: Choice, notation: Literal["svg", "plantuml", "mermaid"]) -> str:
+    """The class diagram with the first prompt's classes highlighted."""
+    from pathocl_emf.reports.diagrams import class_diagram
+
+    chosen = tuple(dict.fromkeys(choice.ranking.paths[0].classes))
+    return class_diagram(choice.model, _drawn(choice, chosen), highlight=chosen, format=notation)
+
+
+def choices_page(model: ClassModel, choices: Sequence[Choice]) -> str:
+    from pathocl_emf.reports.page import render_page
+
+    sections = [(choice, choice_diagram(choice, "svg")) for choice in choices]
+    return render_page(f"Classes chosen in {model.name}", "paths.html", sections=sections)
+
+
+def _drawn(choice: Choice, chosen: Sequence[str]) -> Sequence[str]:
+    """A small model whole. Of a large one: the chosen classes, then the runners-up, then neighbours."""
+    everything = relevant_classes(choice.model)
+    if len(everything) <= _WHOLE_DIAGRAM:
+        return everything
+    runners_up = [name for path in choice.ranking.paths[1:2] for name in path.classes]
+    targets = [member.target for name in chosen for member in choice.model.classes[name].properties]
+    around = dict.fromkeys([*chosen, *runners_up, *filter(None, targets)])
+    return list(around)[: max(len(chosen), _SURROUNDED_DIAGRAM)]
