@@ -286,3 +286,15 @@ def walk(node: Expression) -> Iterator[Expression]:
         node = stack.pop()
         yield node
         stack.extend(reversed(children(node)))
+
+
+def operands(node: Expression, connective: str) -> list[Expression]:
+    """The operands of a chain of `and` or of `or`, left to right. Any other node is its own only operand."""
+    found, pending = [], [node]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Call) and (node.family, node.name) == ("Boolean", connective):
+            pending += [node.arguments[0], node.source]
+        else:
+            found.append(node)
+    return found
