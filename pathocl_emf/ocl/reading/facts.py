@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathocl_emf.model import types
 from pathocl_emf.model.types import ClassType, CollectionType
 from pathocl_emf.ocl import tree
-from pathocl_emf.ocl.reading.grammar import Group, Statement, Term, spaced
+from pathocl_emf.ocl.reading.grammar import Clause, Group, Statement, Term, spaced
 from pathocl_emf.ocl.reading.scope import Scope
 from pathocl_emf.ocl.reading.terms import group, single, term, text, type_noun
 from pathocl_emf.ocl.reading.wording import MIRRORED, OPPOSITE, PREDICATES, QUANTITIES, VALUES
-from pathocl_emf.ocl.reading.words import flag_predicate, listed, singular, with_article, words
+from pathocl_emf.ocl.reading.words import flag_predicate, is_moment, listed, singular, with_article, words
 from pathocl_emf.ocl.tree import Call, Expression, Literal, Navigation, OperationCall
 
 
@@ -85,8 +85,6 @@ def _call(node: Call, scope: Scope, negated: bool) -> Statement:
         )
     else:
         verb, _, rest = template.format(*operands).partition(" ")
-    if negated and rest.startswith(("at most", "at least", "no ")):
-        return _call(replace(node, name=OPPOSITE[node.name]), scope, False)
     return Statement.of(term(node.source, scope), verb, rest, negated)
 
 
@@ -98,12 +96,14 @@ def _membership(node: Call, scope: Scope, negated: bool) -> Statement:
     if isinstance(node.arguments[0], Literal | tree.EnumLiteral):
         return Statement.of(term(source, scope), "include", element.text, negated)
     among = "" if single(source) is not None else "among "
-    return Statement.of(element, "be", among + text(source, scope), negated)
+    whole = term(source, scope)
+    converse = Clause(whole, "include" if among else "be", element.text, negated)
+    return Statement.of(element, "be", among + whole.bracketed, negated, converse)
 
 
 def _presence(node: Expression, scope: Scope, present: bool) -> Statement:
     found = term(node, scope)
-    if found.owner is None or found.plural:
+    if found.owner is None or isinstance(node.type, CollectionType):
         return Statement.of(found, "be", "defined" if present else "undefined")
     noun = (
         found.noun
@@ -135,6 +135,15 @@ def counted(found: Group, quantity: str, *, many: bool, negated: bool = False) -
         return Statement.of(
             found.owner, "have", f"{quantity} {found.described(many=many, placed=False)}{repeats}", negated
         )
+    if found.holders is not None:
+        total = " in total" * (quantity != "no")
+        said = f"{quantity} {found.described(many=many, placed=False)}"
+        return Statement.of(
+            found.holders,
+            "have",
+            f"{total.strip()} {said}{repeats}".strip() if found.which[0] else said + total + repeats,
+            negated,
+        )
     return Statement.of(
         Term("there", many), "be", f"{quantity} {found.described(many=many)}{repeats}", negated
     )
@@ -155,7 +164,7 @@ def _comparison(node: Call, scope: Scope, negated: bool) -> Statement:
     if isinstance(right, Literal) and type(right.value) is int and (source := _size_source(left)) is not None:
         return _size(source, scope, OPPOSITE[operator] if negated else operator, right.value)
     if operator not in ("=", "<>"):
-        return _call(node, scope, negated)
+        return _ordering(node, scope, negated)
     differs = (operator == "<>") != negated
     if (
         isinstance(right, Literal)
@@ -183,14 +192,30 @@ def _comparison(node: Call, scope: Scope, negated: bool) -> Statement:
             "empty" if getattr(right, "value", None) == "" else text(right, scope),
             differs,
         )
-    other = term(right, scope)
     if isinstance(left.type, ClassType | CollectionType):
-        return Statement.of(
-            term(left, scope), "be", f"{'different from' if differs else 'the same as'} {other.text}"
-        )
+        verb, link = "be", "different from" if differs else "the same as"
+    else:
+        verb, link = ("differ", "from") if differs else ("equal", "")
+    one, other = term(left, scope), term(right, scope)
     return Statement.of(
-        term(left, scope), *(("differ", f"from {other.text}") if differs else ("equal", other.text))
+        one, verb, spaced(link, other.text), converse=Clause(other, verb, spaced(link, one.text))
     )
+
+
+def _ordering(node: Call, scope: Scope, negated: bool) -> Statement:
+    operator, sides = node.name, (node.source, node.arguments[0])
+    if negated and operator in ("<=", ">="):
+        operator, negated = OPPOSITE[operator], False
+    moments = all(isinstance(side, Navigation) and is_moment(side.property.name) for side in sides)
+    left, right = (term(side, scope) for side in sides)
+
+    def worded(name: str, other: Term) -> list[str]:
+        return PREDICATES["Date" if moments else node.family, name].format("", other.text).split(" ", 1)
+
+    verb, rest = worded(MIRRORED[operator], left)
+    converse = Clause(right, verb, rest, negated)
+    verb, rest = worded(operator, right)
+    return Statement.of(left, verb, rest, negated, converse)
 
 
 def between(low: Expression, high: Expression, scope: Scope) -> Statement | None:
@@ -202,6 +227,8 @@ def between(low: Expression, high: Expression, scope: Scope) -> Statement | None
     if (low.name, high.name) != (">=", "<=") or term(low.source, scope) != term(high.source, scope):
         return None
     span = f"between {text(low.arguments[0], scope)} and {text(high.arguments[0], scope)}"
+    if len(span) > 70:
+        return None
     literal = isinstance(low.arguments[0], Literal) and isinstance(high.arguments[0], Literal)
     if literal and (source := _size_source(low.source)) is not None:
         return counted(group(source, scope), span, many=True)

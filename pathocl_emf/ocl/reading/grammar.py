@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from pathocl_emf.ocl.reading.words import listed, plural, third_person
+from pathocl_emf.ocl.reading.words import is_plural, listed, plural, third_person
 
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _MARKS = re.compile("[\ue002-\uf8ff]")
@@ -68,8 +68,12 @@ class Term:
 
     def possessing(self, noun: str, *, many: bool = False) -> Term:
         """ "the flight's origin", or "the name of the flight's origin"."""
-        text = f"{self.text}'s {noun}" if self.short else f"the {noun} of {self.bracketed}"
-        return Term(text, many, self, noun)
+        text = (
+            f"{self.text}'s {noun}"
+            if self.short and not self.text.endswith("s")
+            else f"the {noun} of {self.bracketed}"
+        )
+        return Term(text, many or is_plural(noun), self, noun)
 
     def path_from(self, root: str) -> list[str] | None:
         """The nouns that lead from a variable to this term, if it is such a path."""
@@ -88,6 +92,8 @@ class Group:
     owner: Term | None = None
     # Where else they come from, such as "of the ward's rooms". With neither, all objects of a class.
     origin: str = ""
+    # The several objects that have them between them, which `origin` names too.
+    holders: Term | None = None
     # A relative clause, for one element and for several.
     which: tuple[str, str] = ("", "")
     adjective: str = ""
@@ -123,6 +129,8 @@ class Clause:
     verb: str
     rest: str
     negated: bool = False
+    # The same fact with the other party as its subject.
+    converse: Clause | None = None
 
     def predicate(self, *, must: bool, many: bool) -> str:
         if must:
@@ -132,6 +140,16 @@ class Clause:
         if self.negated:
             return spaced("do not" if many else "does not", self.verb, self.rest)
         return spaced(self.verb if many else third_person(self.verb), self.rest)
+
+    def about(self, variable: str) -> Clause:
+        """The converse, if only that has a variable or a property of it as its subject."""
+        if (
+            self.converse
+            and self.subject.path_from(variable) is None
+            and self.converse.subject.path_from(variable) is not None
+        ):
+            return self.converse
+        return self
 
     def say(self, *, must: bool) -> str:
         return spaced(self.subject.text, self.predicate(must=must, many=self.subject.plural))
@@ -150,8 +168,10 @@ class Statement:
     joiner: str = ""
 
     @staticmethod
-    def of(subject: Term, verb: str, rest: str, negated: bool = False) -> Statement:
-        clause = Clause(subject, verb, rest, negated)
+    def of(
+        subject: Term, verb: str, rest: str, negated: bool = False, converse: Clause | None = None
+    ) -> Statement:
+        clause = Clause(subject, verb, rest, negated, converse)
         return Statement(clause.say(must=False), clause.say(must=True), clauses=(clause,))
 
     def say(self, must: bool) -> str:
@@ -207,7 +227,7 @@ def _has_relative(clauses: Sequence[Clause]) -> bool:
 
 def relative_clause(statement: Statement, variable: str, *, many: bool) -> str:
     """What picks out the values of a variable: "that is registered", "whose age is less than 5"."""
-    clauses = statement.clauses
+    clauses = tuple(clause.about(variable) for clause in statement.clauses)
     paths = [clause.subject.path_from(variable) for clause in clauses]
     if not clauses or any(path is None or len(path) > 2 for path in paths):
         return f"for which {statement.enclosed()}"

@@ -11,6 +11,7 @@ from pathocl_emf.ocl.reading.scope import Scope
 from pathocl_emf.ocl.reading.statements import conjuncts, statement
 from pathocl_emf.ocl.reading.terms import term, type_noun
 from pathocl_emf.ocl.reading.words import (
+    class_noun,
     is_person,
     listed,
     plural,
@@ -28,7 +29,7 @@ _NOT_GENERIC = re.compile(
 
 def read_back(constraint: Constraint, model: ClassModel) -> str:
     """What a constraint says, in plain English."""
-    noun = words(constraint.context)
+    noun = class_noun(constraint.context)
     scope = Scope(model, statement)
     make_room()
     if len(constraint.variables) > 1:

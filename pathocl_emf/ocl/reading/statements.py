@@ -9,7 +9,7 @@ from pathocl_emf.ocl.reading.grammar import Group, Statement, Term, joined, soft
 from pathocl_emf.ocl.reading.scope import Scope
 from pathocl_emf.ocl.reading.terms import element_path, filtered, group, let_scope, single, term
 from pathocl_emf.ocl.reading.words import listed
-from pathocl_emf.ocl.tree import Call, Expression, Iteration, Literal, Variable
+from pathocl_emf.ocl.tree import Call, Expression, Iteration, Literal, Variable, operands
 
 
 def statement(node: Expression, scope: Scope, negated: bool = False) -> Statement:
@@ -37,18 +37,6 @@ def statement(node: Expression, scope: Scope, negated: bool = False) -> Statemen
         case tree.If():
             return _choice(node, scope)
     return fact(node, scope, negated)
-
-
-def operands(node: Expression, name: str) -> list[Expression]:
-    """The operands of a chain of `and` or of `or`."""
-    found, pending = [], [node]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Call) and (node.family, node.name) == ("Boolean", name):
-            pending += [node.arguments[0], node.source]
-        else:
-            found.append(node)
-    return found
 
 
 def conjuncts(node: Expression, scope: Scope) -> list[Statement]:
@@ -145,7 +133,7 @@ def _every(node: Iteration, scope: Scope) -> Statement:
         source = Group(source.noun, origin=f"among {source.term.text}")
     inner, element, label = scope.introduce(node.variables[0], source.noun)
     body = statement(node.body, inner)
-    clause = body.clauses[0] if len(body.clauses) == 1 else None
+    clause = body.clauses[0].about(element.text) if len(body.clauses) == 1 else None
     path = clause.subject.path_from(element.text) if clause else None
     if clause and path is not None and element.text not in clause.rest and len(path) <= 2:
         each = f"{'no' if clause.negated and not path else 'each'} {source.described(many=False)}"

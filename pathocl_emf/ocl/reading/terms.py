@@ -9,7 +9,7 @@ from pathocl_emf.ocl import tree
 from pathocl_emf.ocl.reading.grammar import Group, Term, quoted, relative_clause, soft, spaced
 from pathocl_emf.ocl.reading.scope import Scope
 from pathocl_emf.ocl.reading.wording import ARITHMETIC, VALUES
-from pathocl_emf.ocl.reading.words import listed, property_noun, singular, words
+from pathocl_emf.ocl.reading.words import class_noun, listed, property_noun, singular, words
 from pathocl_emf.ocl.tree import Call, Expression, Iteration, Navigation, OperationCall, Variable
 
 _TYPE_NOUNS: dict[Type, str] = {
@@ -24,7 +24,7 @@ _CONVERSIONS = ("asSet", "asOrderedSet", "asBag", "asSequence", "flatten")
 
 def type_noun(type_: Type) -> str:
     if isinstance(type_, ClassType | EnumType | types.DataType):
-        return words(type_.name)
+        return class_noun(type_.name)
     return "collection" if isinstance(type_, CollectionType) else _TYPE_NOUNS.get(type_, "value")
 
 
@@ -161,8 +161,19 @@ def _call(node: Call, scope: Scope) -> Term:
     if node.family == "Number" and node.name in ARITHMETIC and node.arguments:
         left, right = term(node.source, scope), term(node.arguments[0], scope)
         chained = left.operator == node.name or {left.operator, node.name} == {"+", "-"}
+        # In "the sum of the prices times 2", what is doubled would be unclear.
+        runs_on = isinstance(node.source, Call) and node.source.name in (
+            "sum",
+            "max",
+            "min",
+            "abs",
+            "mod",
+            "div",
+            "sqrt",
+        )
+        first = left.text if chained else f"({left.text})" if runs_on else left.bracketed
         return Term(
-            f"{left.text if chained else left.bracketed} {ARITHMETIC[node.name]} {right.bracketed}",
+            f"{first} {ARITHMETIC[node.name]} {right.bracketed}",
             operator=node.name,
         )
     if node.family == "Number" and node.name in ("+", "-"):
@@ -273,8 +284,12 @@ def _iteration(node: Iteration, scope: Scope) -> Group:
         )
     if node.name == "closure":
         step = f"“{path}”" if path else body or "itself"
-        whole = soft(f"{source.term.text} and everything reached from there by repeatedly following {step}")
-        return Group(noun, origin=f"among {whole}", whole=whole)
+        start, times = source.term, "zero"
+        if (source.owner and not source.which[0] and path == source.term.noun) or (
+            source.owner and source.whole and path == source.noun
+        ):
+            start, times = source.owner, "one"
+        return Group(noun, origin=f"reached from {start.bracketed} by following {step} {times} or more times")
     if path == "":
         return source
     if path is None or node.name == "collectNested":
@@ -296,5 +311,6 @@ def _collected(node: Iteration, scope: Scope, source: Group) -> Group:
         noun = _member(step, scope)[0] if isinstance(step, Navigation | OperationCall) else words(step.name)
         back = scope.model.opposite(step.property) if isinstance(step, Navigation) else None
         repeats = source.repeats or back is None or back.many
-        source = Group(noun, origin=f"of {source.term.text}", repeats=repeats)
+        holders = source.term if isinstance(step.type, CollectionType) else None
+        source = Group(noun, origin=f"of {source.term.text}", holders=holders, repeats=repeats)
     return source

@@ -13,7 +13,15 @@ _ACRONYMS = re.compile(r"id|ceo|url|uri|isbn|gpa|ssn|vat|pin|iban|uuid|cpu|vip")
 _PREPOSITIONS = re.compile(
     r"about|after|at|before|by|for|from|in|into|of|on|out|over|since|thru|to|under|until|with"
 )
-_COLLECTIVES = re.compile(r"staff|crew|personnel|team|cast|faculty|audience|board|committee")
+_COLLECTIVES = re.compile(r"staff|crew|personnel|team|cast|faculty|audience|board|committee|family")
+_CONTAINERS = re.compile(
+    r"fleet|portfolio|catalog|catalogue|collection|queue|pool|backlog|cart|basket|agenda"
+)
+_RELATIVE = re.compile(
+    r"higher|lower|upper|next|previous|prev|first|last|left|right|current|other|inner|outer"
+)
+_MOMENTS = re.compile(r".*\bdate\b.*|(start|end|begin|finish|arrival|depart|departure) ?(time|date)|birthday")
+_ABBREVIATIONS = {"nr": "number", "num": "number", "qty": "quantity", "amt": "amount"}
 _MASS_NOUNS = re.compile(
     r"equipment|luggage|baggage|information|data|stock|inventory|history|feedback|software"
 )
@@ -21,6 +29,10 @@ _VERBS = re.compile(
     r"(accept|allow|appl(?=ie)|attend|belong|contain|depend|employ|exist|expire|extend|follow|hold|implement|include"
     r"|inherit|know|like|live|manage|need|own|participate|provide|receive|refer|require|sell|serve|smoke|speak"
     r"|supervise|support|take|teach|use|want|work|write)(i?e)?s"
+)
+# Verbs that are nouns as well, unless they lead to a class of their own name.
+_ACTIONS = re.compile(
+    r"(borrow|buy|control|cover|drive|handle|lead|offer|operate|play|produce|publishe|rent|run|store|unlock|visit)s"
 )
 _ADJECTIVES = re.compile(
     r"\w+(ed|ive|able|ible|al|ous|ful|ic|ent|ant|ing|less|ary|ory|ile|ate)|abstract|alive|busy|complete|dead|done"
@@ -41,14 +53,18 @@ def words(identifier: str) -> str:
         word if word[:2].isupper() and len(word) > 1 else word.lower()
         for word in _WORD.findall(identifier.rpartition("::")[2])
     ]
-    spelt = [_SPELT_OUT.get(word, word) for word in found[:-1]] + found[-1:]
+    spelt = [_SPELT_OUT.get(word, word) for word in found[:-1]] + [
+        _ABBREVIATIONS.get(word, word) for word in found[-1:]
+    ]
     text = " ".join(word.upper() if _ACRONYMS.fullmatch(word) else word for word in spelt)
-    return text.replace(" of of ", " of ") or identifier
+    return re.sub(r"\bnumber (?!of )(?=\w+s$)", "number of ", text.replace(" of of ", " of ")) or identifier
 
 
 def _head(noun: str) -> tuple[str, str, str]:
     """A noun phrase split around the word that takes the plural."""
-    front, of, back = noun.partition(" of ")
+    front, of, back = (*re.split(r"( (?:of|as|in|for|per|on|to|by) )(?=[^”]*$)", noun, maxsplit=1), "", "")[
+        :3
+    ]
     before, space, head = front.rpartition(" ")
     return before + space, head, of + back
 
@@ -62,9 +78,25 @@ def singular(noun: str) -> str:
 
 def plural(noun: str) -> str:
     before, head, after = _head(noun)
+    if re.fullmatch(r"\w{2,}[^e]ed", head):
+        return f"{noun} values"
     if head.isupper() or head.isdigit():
         return f"{before}{head}s{after}"
     return before + (f"{head}es" if head.endswith("us") else inflection.pluralize(head)) + after
+
+
+def is_plural(noun: str) -> bool:
+    return singular(noun) != noun
+
+
+def class_noun(name: str) -> str:
+    """What to call one object, even of a class such as `Orders`."""
+    return singular(words(name))
+
+
+def is_moment(identifier: str) -> bool:
+    """Whether a number of this name is a point in time, so that less means earlier."""
+    return bool(_MOMENTS.fullmatch(words(identifier)))
 
 
 def with_article(noun: str) -> str:
@@ -93,16 +125,20 @@ def _is_noun(name: str) -> bool:
 
 def property_noun(member: Property) -> str:
     """What to call a property's value, or one of its values if it has many."""
-    name = words(member.name)
-    if not _is_noun(name):
-        return f"“{name}” {words(member.target) if member.target else 'value'}"
-    if not member.many:
-        return name
-    if _COLLECTIVES.fullmatch(_head(name)[1]):
+    name, head = words(member.name), _head(words(member.name))[1]
+    target = words(member.target) if member.target else None
+    acts = member.many and target is not None and _ACTIONS.fullmatch(name) and singular(name) not in target
+    if acts or (target and len(name) <= 2 and name != target) or not _is_noun(name):
+        return f"“{name}” {'link' if name == target else singular(target or 'value')}"
+    if target and (
+        _RELATIVE.fullmatch(name) or (member.many and head not in target and _CONTAINERS.fullmatch(head))
+    ):
+        return f"{name} {singular(target)}"
+    if member.many and _COLLECTIVES.fullmatch(head) and head not in (target or ""):
         return f"{name} member"
-    if _MASS_NOUNS.fullmatch(_head(name)[1]) or name.endswith(" list"):
+    if member.many and (_MASS_NOUNS.fullmatch(head) or head == "list"):
         return f"{name} item"
-    return singular(name)
+    return singular(name) if member.many or name == target else name
 
 
 class Predicate(NamedTuple):

@@ -25,11 +25,11 @@ def class_diagram(
 
 
 def object_diagram(
-    state: State, highlight: Iterable[Object | str] = (), format: DiagramFormat = "svg"
+    state: State, highlight: Iterable[Object | str] = (), format: DiagramFormat = "svg", *, near: bool = False
 ) -> str:
-    """A state's objects and links. Of a large state, the highlighted objects and those nearest to them."""
+    """A state's objects and links. With `near`, or of a large state, the highlighted and their neighbours."""
     marked = [state.objects[found] if isinstance(found, str) else found for found in highlight]
-    return _rendered(object_drawing(state, marked), format)
+    return _rendered(object_drawing(state, marked, near), format)
 
 
 def _rendered(drawing: Drawing, format: DiagramFormat) -> str:

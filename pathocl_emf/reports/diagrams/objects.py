@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from textwrap import wrap
+from typing import Any
 
 from pathocl_emf.formats.instances.xmi_values import text_of
 from pathocl_emf.model import types
@@ -16,8 +18,12 @@ MAX_OBJECTS = 24
 _SAMPLE, _FAN = 12, 3
 
 
-def object_drawing(state: State, highlight: Sequence[Object]) -> Drawing:
-    shown = _chosen(state, highlight)
+def object_drawing(state: State, highlight: Sequence[Object], near: bool) -> Drawing:
+    shown = (
+        _sample(state, highlight)
+        if near or len(state.objects) > MAX_OBJECTS
+        else dict.fromkeys(state.objects.values())
+    )
     marked = set(highlight)
     boxes = [
         Box(
@@ -48,9 +54,7 @@ def object_drawing(state: State, highlight: Sequence[Object]) -> Drawing:
     return Drawing("object", "Object diagram", tuple(boxes), tuple(edges), note if boxes else "No objects.")
 
 
-def _chosen(state: State, highlight: Sequence[Object]) -> dict[Object, None]:
-    if len(state.objects) <= MAX_OBJECTS:
-        return dict.fromkeys(state.objects.values())
+def _sample(state: State, highlight: Sequence[Object]) -> dict[Object, None]:
     seeds = list(highlight[:_FAN]) or list(islice(state.objects.values(), 1))
     found = dict.fromkeys(seeds)
     for near in seeds:
@@ -64,18 +68,31 @@ def _chosen(state: State, highlight: Sequence[Object]) -> dict[Object, None]:
 
 
 def _lines(state: State, owner: Object, shown: dict[Object, None]) -> Iterator[str]:
-    for member in state.model.properties(owner.class_name).values():
-        if member.association is None:
-            if member.name in owner.values or not (member.derived or member.many):
-                yield f"{member.name} = {_value(state, owner, member)}"
-        elif missing := sum(other not in shown for other in owner.linked(member.name)):
-            yield f"{member.name}: {missing:,} not shown"
+    ancestors = state.model.ancestors(owner.class_name)
+    members = sorted(
+        state.model.properties(owner.class_name).values(), key=lambda m: -ancestors.index(m.owner)
+    )
+    attributes = [m for m in members if m.association is None]
+    unset = [m.name for m in attributes if owner.values.get(m.name) is None and not (m.derived or m.many)]
+    yield from (
+        f"{m.name} = {_value(state, owner, m)}" for m in attributes if owner.values.get(m.name) is not None
+    )
     for (receiver, name, arguments), answer in state.answers.items():
         if receiver is owner:
-            given = ", ".join(
-                show(from_stored(list(a) if isinstance(a, tuple) else a, None)) for a in arguments
-            )  # type: ignore[arg-type]
-            yield f"{name}({given}) = {show(from_stored(answer, None), 5)}"
+            given = ", ".join(_shown(argument) for argument in arguments)
+            yield f"{name}({given}) = {_shown(answer)}"
+    yield from (
+        (f"{name} = null" for name in unset)
+        if len(unset) < 3
+        else wrap(f"null: {', '.join(unset)}", 30, subsequent_indent="  ")
+    )
+    for member in members:
+        if member.association and (missing := sum(other not in shown for other in owner.linked(member.name))):
+            yield f"{member.name}: {missing:,} not shown"
+
+
+def _shown(stored: Any) -> str:
+    return show(from_stored(list(stored) if isinstance(stored, tuple) else stored, None), 5)
 
 
 def _value(state: State, owner: Object, member: Property) -> str:
@@ -111,7 +128,7 @@ def _edge(state: State, link: Link) -> Edge:
     ends = []
     for position, (found, end) in enumerate(zip(link.ends, association.ends, strict=True)):
         values = link.qualifiers[position] if link.qualifiers else ()
-        selector = f"[{', '.join(show(from_stored(value, None)) for value in values)}]" if values else ""
+        selector = f"[{', '.join(_shown(value) for value in values)}]" if values else ""
         ends.append(End(found.name, "" if end.hidden else end.role + selector))
     if association.ends[1].hidden and association.kind == "association":
         return Edge(ends[1], ends[0], one_way=True)

@@ -1,0 +1,160 @@
+"""Judges a state by a suite's invariants and by its model's multiplicities."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from pathocl_emf.analysis.validation.definitions import Definitions
+from pathocl_emf.analysis.validation.structure import breaches
+from pathocl_emf.checking.suites import CheckedSuites, dialect_of
+from pathocl_emf.model.state import Object, State
+from pathocl_emf.ocl.checker import Checked
+from pathocl_emf.ocl.evaluation import EvaluationError, Evaluator, Invalid, Value, Violation, show
+from pathocl_emf.ocl.evaluation.evaluator import quantified
+from pathocl_emf.ocl.evaluation.tracing import Tracer
+from pathocl_emf.ocl.evaluation.values import TupleValue
+from pathocl_emf.ocl.printer import print_expression
+from pathocl_emf.ocl.tree import Constraint, Dialect, Variable
+
+# How many of an invariant's violators get a trace, and how many elements of a collection it lists.
+TRACED = 5
+_LISTED = 8
+
+
+class TraceLine(NamedTuple):
+    depth: int
+    expression: str
+    value: str
+
+
+class Finding(NamedTuple):
+    """One violating object. `value` is what the invariant is for it: false, null or invalid."""
+
+    subject: Object
+    value: str = "false"
+    message: str | None = None
+    trace: tuple[TraceLine, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The outcome of one rule. `holds` is None if it could not be judged, and `error` then says why."""
+
+    name: str
+    holds: bool | None
+    kind: Literal["invariant", "structure"] = "invariant"
+    findings: list[Finding] = field(default_factory=list)
+    error: str | None = None
+    # The clause as it was checked, and as a tree if it is valid.
+    clause: Checked | None = None
+    constraint: Constraint | None = None
+
+
+class Validation(NamedTuple):
+    state: State
+    # The invariants in their order, then each rule of the model that is broken.
+    results: list[Result]
+    warnings: list[str]
+
+    @property
+    def passed(self) -> bool:
+        return all(result.holds for result in self.results)
+
+
+def validate(state: State, suites: CheckedSuites) -> Validation:
+    """Evaluate each invariant in the dialect that it was written in."""
+    evaluators = {dialect: Evaluator(state, dialect, suites.definitions) for dialect in Dialect}
+    definitions = Definitions(state.model, suites.definitions)
+    results = []
+    for name, clause, constraint in _invariants(suites):
+        if constraint is None:
+            results.append(Result(name, None, error=_complaint(clause), clause=clause))
+            continue
+        try:
+            definitions.require(constraint.body)
+            evaluator = evaluators[constraint.dialect]
+            findings = _findings(evaluator, constraint)
+            holds = not findings and (not constraint.existential or evaluator.holds(constraint))
+            results.append(Result(name, holds, findings=findings, clause=clause, constraint=constraint))
+        except EvaluationError as error:
+            results.append(Result(name, None, error=str(error), clause=clause, constraint=constraint))
+    warnings = list(definitions.warnings)
+    results += _structure(state, evaluators[dialect_of(state.model)], warnings)
+    warnings += [
+        _complaint(row)
+        for row in suites.rows
+        if not row.valid and row.kind not in ("inv", "pre", "post", None)
+    ]
+    return Validation(state, results, warnings)
+
+
+def _invariants(suites: CheckedSuites) -> Iterator[tuple[str, Checked, Constraint | None]]:
+    """Unnamed invariants are numbered as USE numbers them."""
+    unnamed = 0
+    for row in suites.rows:
+        valid: list[Constraint | None] = [found for found in row.constraints if found.kind == "inv"]
+        for constraint in valid if row.valid else [None] * (row.kind in ("inv", None)):
+            name = constraint.name if constraint else row.name
+            unnamed += not name
+            yield name or f"inv{unnamed}", row, constraint
+
+
+def _complaint(clause: Checked) -> str:
+    assert clause.error is not None
+    return str(clause.source.error(clause.error.span.start, clause.error.message))
+
+
+def _structure(state: State, evaluator: Evaluator, warnings: list[str]) -> list[Result]:
+    try:
+        found = breaches(state, evaluator)
+    except EvaluationError as error:
+        warnings.append(f"the multiplicities of derived properties were not checked: {error}")
+        found = breaches(state)
+    by_rule: dict[str, list[Finding]] = {}
+    for breach in found:
+        by_rule.setdefault(breach.rule, []).append(Finding(breach.subject, message=breach.message))
+    return [Result(rule, False, "structure", findings) for rule, findings in by_rule.items()]
+
+
+def _findings(evaluator: Evaluator, constraint: Constraint) -> list[Finding]:
+    tracer = Tracer(evaluator)
+    body = quantified(constraint, constraint.variables[1:]) if constraint.variables[1:] else constraint.body
+    findings = []
+    for number, violation in enumerate(evaluator.violations(constraint)):
+        trace = tuple(
+            TraceLine(
+                step.depth,
+                "element"
+                if isinstance(step.node, Variable) and step.node.implicit
+                else print_expression(step.node, evaluator.state.model, constraint.dialect),
+                described(step.value),
+            )
+            for step in (tracer.trace(body, violation.bindings) if number < TRACED else ())
+        )
+        value = (
+            violation.value.parts.get("status")
+            if isinstance(violation.value, TupleValue)
+            else violation.value
+        )
+        findings.append(
+            Finding(violation.subject, described(value), _message(evaluator, constraint, violation), trace)
+        )
+    return findings
+
+
+def described(value: Value) -> str:
+    return f"invalid ({value})" if isinstance(value, Invalid) else show(value, _LISTED)
+
+
+def _message(evaluator: Evaluator, constraint: Constraint, violation: Violation) -> str | None:
+    """The custom message. One that cannot be evaluated for this object does not hide the violation."""
+    if isinstance(violation.value, TupleValue):
+        message = violation.value.parts.get("message")
+    elif constraint.message is None:
+        return None
+    else:
+        try:
+            message = evaluator.value(constraint.message, violation.bindings)
+        except EvaluationError:
+            return None
+    return message if isinstance(message, str) else None
