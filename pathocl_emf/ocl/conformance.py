@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -25,6 +26,7 @@ from pathocl_emf.model.types import (
 from pathocl_emf.ocl.tree import Dialect
 
 NUMBERS = (INTEGER, REAL, UNLIMITED_NATURAL)
+_PIVOT = re.compile(r"http://www\.eclipse\.org/ocl/[\d.]+/Pivot")
 
 
 def is_broken(type_: Type) -> bool:
@@ -58,6 +60,18 @@ class Types:
         classes = self.model.classes
         return name in classes and any(classes[ancestor].stub for ancestor in self.model.ancestors(name))
 
+    def is_metaclass(self, type_: Type) -> bool:
+        """Whether the objects of a class are themselves types, as in the metamodels of Ecore and of Eclipse OCL."""
+        if self.use or not isinstance(type_, ClassType) or type_.name not in self.model.classes:
+            return False
+        uris = {package.path: package.uri for package in self.model.packages}
+        above = (self.model.classes[name] for name in self.model.ancestors(type_.name))
+        return any(
+            c.simple_name == "EClassifier"
+            or (c.simple_name == "Type" and _PIVOT.fullmatch(uris.get(c.package, "")))
+            for c in above
+        )
+
     def conforms(self, given: Type, wanted: Type) -> bool:
         """Whether a value of type `given` may stand where `wanted` is asked for."""
         if given is wanted or given is VOID or given is ERROR or wanted is ERROR or given is INVALID:
@@ -74,8 +88,8 @@ class Types:
                 return self._parts_conform(given, wanted)
             case MapType(), MapType():
                 return self.conforms(given.key, wanted.key) and self.conforms(given.value, wanted.value)
-            case MetaType(), MetaType():
-                return True
+            case MetaType(), _:
+                return isinstance(wanted, MetaType) or self.is_metaclass(wanted)
         return given == wanted or ((given is INTEGER or given is UNLIMITED_NATURAL) and wanted in NUMBERS)
 
     def _may_inherit(self, name: str, ancestor: str) -> bool:
@@ -113,6 +127,8 @@ class Types:
                 return MapType(self.common(a.key, b.key) or ANY, self.common(a.value, b.value) or ANY)
             case MetaType(), MetaType():
                 return MetaType(self.common(a.referred, b.referred) or ANY)
+            case (MetaType(), other) | (other, MetaType()) if self.is_metaclass(other):
+                return other
             case TupleType(), _:
                 return ANY
             case (CollectionType(), _) | (_, CollectionType()):

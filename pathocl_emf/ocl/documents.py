@@ -98,9 +98,9 @@ class _DocumentParser(Parser):
         following = kinds[at + 1]
         if text == "@":
             return self.use and following == NAME and kinds[at + 2] == "("
-        if kinds[at - 1] in _INSIDE and "\n" not in self.tokens.text[self.ends[at - 1] : self.starts[at]]:
-            if kinds[at - 1] != ";" or text not in ("context", "inv"):
-                return False
+        inside = kinds[at - 1] in _INSIDE and not (kinds[at - 1] == ";" and text in ("context", "inv"))
+        if inside and "\n" not in self.tokens.text[self.ends[at - 1] : self.starts[at]]:
+            return False
         if text in _CLAUSES:
             return self._begins_clause(at)
         if text in ("context", "package"):

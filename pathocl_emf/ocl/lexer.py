@@ -68,6 +68,7 @@ _TYPOGRAPHIC = {
     "⇒": "implies",
     "⟹": "implies",
 }
+_MARKUP = {"-&gt;": "->", "&lt;&gt;": "<>", "&lt;": "<", "&gt;": ">", "&lt;=": "<=", "&gt;=": ">="}
 _QUOTES = "‘’‚“”„´`"
 
 # In a suite, a string that is left open ends before the next clause, and so hides nothing.
@@ -85,7 +86,7 @@ def _splitter(use: bool, suite: bool, block_comments: bool = True) -> re.Pattern
     tokens = (
         rf"_?'(?:[^'\\\n]++|\\.|{line_end})*+'?",
         _NAME.pattern,
-        r"[(),]|->|::|\.\.|<[=>]|>=|\?\.|\?->|[=!]==?|=<|&&|\|\||[−–—]>",
+        r"[(),]|&lt;&gt;|-&gt;|&[lg]t;=?|->|::|\.\.|<[=>]|>=|\?\.|\?->|[=!]==?|=<|&&|\|\||[−–—]>",
         r"[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?",
         r"(?:--|//)[^\n\r]*" if use else r"--[^\n\r]*",
         r"/\*.*?(?:\*/|\Z)" if block_comments else r"/\*",
@@ -180,6 +181,9 @@ def _diagnose(token: str, span: Span, text: str) -> tuple[str, Diagnostic]:
         if token in _FOREIGN:
             return meant, error("foreign-operator", f"OCL has no '{token}'; write '{meant}'", span, fix)
         return meant, error("bad-character", f"{_named(token[0])} is not OCL; write '{meant}'", span, fix)
+    if meant := _MARKUP.get(token):
+        message = f"'{token}' is escaped for XML or HTML; write '{meant}'"
+        return meant, error("foreign-operator", message, span, replace(span, meant, safe=True))
     if token.startswith("/*"):
         span = Span(span.start, span.start + 2)
         return BAD, error("unclosed-comment", "this comment is never closed; end it with '*/'", span)

@@ -234,7 +234,7 @@ def _fits(types: Types, given: Type, pattern: str) -> bool:
     if pattern in _KINDS:
         return isinstance(given, CollectionType) and given.kind in _KINDS[pattern]
     if pattern in _SHAPES:
-        return isinstance(given, _SHAPES[pattern])
+        return isinstance(given, _SHAPES[pattern]) or (pattern == "Type" and types.is_metaclass(given))
     match pattern:
         case "Real":
             return given in NUMBERS

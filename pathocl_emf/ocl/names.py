@@ -10,7 +10,8 @@ from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Classifier, Operation, Property
 from pathocl_emf.model.types import ClassType, EnumType, Type
 from pathocl_emf.ocl.conformance import NUMBERS, Types
-from pathocl_emf.ocl.lexer import Vocabulary
+from pathocl_emf.ocl.lexer import KEYWORDS, Vocabulary
+from pathocl_emf.ocl.library import ALIASES, OPERATIONS
 from pathocl_emf.ocl.tree import Dialect
 
 _BUILT_IN = {str(basic): basic for basic in (t.BOOLEAN, t.STRING, t.ANY, t.VOID, *NUMBERS)}
@@ -30,6 +31,11 @@ _ECLIPSE: dict[str, Type] = {
     "EObject": t.ANY,
     "EJavaObject": t.ANY,
 }
+
+
+_LIBRARY_WORDS = frozenset(OPERATIONS).union(
+    *ALIASES.values(), *KEYWORDS.values(), _ECORE, _ECLIPSE, ("name", "result")
+)
 
 
 class Names:
@@ -52,6 +58,11 @@ class Names:
     @lru_cache(maxsize=16)
     def of(model: ClassModel, dialect: Dialect) -> Names:
         return Names(model, dialect)
+
+    def in_dialect(self, dialect: Dialect) -> Names:
+        return Names.of(self.model, dialect).including(
+            [member for own in self.defined.values() for member in own]
+        )
 
     def including(self, members: Sequence[Property | Operation]) -> Names:
         """These names, and the members that some `def` clauses add."""
@@ -154,6 +165,15 @@ class Names:
             for literal in enum.literals:
                 found.setdefault(literal, []).append(enum.name)
         return found
+
+    def is_known_anywhere(self, name: str) -> bool:
+        """Whether a word is a name of the model or the library, or a keyword, in either dialect."""
+        plain = name.isidentifier() and name[0] != "_" and not self.defined
+        return not plain or name in _LIBRARY_WORDS or name in self._all_names
+
+    @cached_property
+    def _all_names(self) -> frozenset[str]:
+        return frozenset((*self._declared(), *self.model.data_types, *self.model.associations))
 
     def package_of(self, owner: str) -> tuple[str, ...]:
         return self.model.classes[owner].package if owner in self.model.classes else ()

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from typing import assert_never
 
 from pathocl_emf.model import types as t
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.ocl import tree
+from pathocl_emf.ocl.conformance import Types
 from pathocl_emf.ocl.lexer import KEYWORDS, quote, spell
+from pathocl_emf.ocl.limits import MAX_CANDIDATE_CHARACTERS
 from pathocl_emf.ocl.parser import PRECEDENCE, PREFIX
 from pathocl_emf.ocl.tree import Constraint, Dialect, Expression, Variable
 
+Templates = Callable[["Printer", Expression], str | None]
+
+_PLACEHOLDER = re.compile(r"\$(\$|\d|it|x|y)")
 _STEP = PREFIX + 1
 _INFIX = frozenset(PRECEDENCE[Dialect.ECLIPSE])
 _Step = tree.Navigation | tree.TuplePart | tree.OperationCall | tree.TypeOperation | tree.Call
@@ -20,7 +26,7 @@ _Step = tree.Navigation | tree.TuplePart | tree.OperationCall | tree.TypeOperati
 
 def print_expression(expression: Expression, model: ClassModel, dialect: Dialect) -> str:
     """One line of OCL. Brackets are placed so that both dialects group the operators alike."""
-    return _Printer(model, dialect, expression).text(expression)
+    return Printer(model, dialect, expression).text(expression)
 
 
 def print_constraint(constraint: Constraint, model: ClassModel, dialect: Dialect) -> str:
@@ -30,7 +36,7 @@ def print_constraint(constraint: Constraint, model: ClassModel, dialect: Dialect
 
 def print_context(constraint: Constraint, model: ClassModel, dialect: Dialect) -> str:
     """The `context ...` of a clause."""
-    printer = _Printer(model, dialect)
+    printer = Printer(model, dialect)
     owner = printer.type(t.ClassType(constraint.context))
     if constraint.member and constraint.kind != "def":
         return f"context {owner}::{print_signature(constraint.member, model, dialect)}"
@@ -54,7 +60,7 @@ def print_clause(constraint: Constraint, model: ClassModel, dialect: Dialect) ->
 
 
 def print_signature(member: Operation | Property, model: ClassModel, dialect: Dialect) -> str:
-    printer = _Printer(model, dialect)
+    printer = Printer(model, dialect)
     if isinstance(member, Property):
         return f"{printer.name(member.name)} : {printer.type(member.type)}"
     parameters = ", ".join(f"{printer.name(p.name)} : {printer.type(p.type)}" for p in member.parameters)
@@ -64,14 +70,25 @@ def print_signature(member: Operation | Property, model: ClassModel, dialect: Di
 
 
 def print_type(type_: t.Type, model: ClassModel, dialect: Dialect) -> str:
-    return _Printer(model, dialect).type(type_)
+    return Printer(model, dialect).type(type_)
 
 
-class _Printer:
-    """`self` is always written. An unnamed iterator variable stays unnamed where both dialects then find it."""
+class Printer:
+    """`self` is always written. An unnamed iterator variable stays unnamed where both dialects then find it.
 
-    def __init__(self, model: ClassModel, dialect: Dialect, root: Expression | None = None) -> None:
+    `templates` may give OCL text to write for a node. In it, `$0`, `$1`... are the node's children, `$it` is the
+    node as it would have been written, and `$x` and `$y` are fresh variables.
+    """
+
+    def __init__(
+        self,
+        model: ClassModel,
+        dialect: Dialect,
+        root: Expression | None = None,
+        templates: Templates | None = None,
+    ) -> None:
         self.model = model
+        self.templates = templates
         self.dialect = Dialect(dialect)
         self.use = self.dialect is Dialect.USE
         self.taken = set(_variable_names(root)) if root else set()
@@ -101,8 +118,32 @@ class _Printer:
 
     def text(self, node: Expression, floor: int = 0) -> str:
         """A node, in brackets unless it binds at least as tightly as `floor`."""
+        if self.templates and (template := self.templates(self, node)) is not None:
+            return f"({self._filled(template, node)})"
         text, power = self._node(node)
         return f"({text})" if power < floor else text
+
+    def untemplated(self, node: Expression) -> str:
+        return f"({self._node(node)[0]})"
+
+    def verbatim(self, node: Expression) -> str:
+        """A node as a part of a template."""
+        return self.escaped(self.text(node, _STEP))
+
+    def escaped(self, text: str) -> str:
+        return text.replace("$", "$$")
+
+    def _filled(self, template: str, node: Expression) -> str:
+        parts = {"$": "$"}
+        for key in _PLACEHOLDER.findall(template):
+            if key.isdigit() and key not in parts:
+                parts[key] = self.text(tree.children(node)[int(key)], _STEP)
+            elif key not in parts:
+                parts[key] = self.untemplated(node) if key == "it" else fresh_name(t.ANY, self.taken)
+        text = _PLACEHOLDER.sub(lambda match: parts[match[1]], template)
+        if len(text) > MAX_CANDIDATE_CHARACTERS:
+            raise OverflowError("the rewritten text would be too long")
+        return text
 
     def _list(self, nodes: Iterable[Expression]) -> str:
         return ", ".join([self.text(node) for node in nodes])
@@ -116,7 +157,8 @@ class _Printer:
                 return self._call(node)
             case tree.Let():
                 head = f"let {self.name(node.variable.name)}"
-                if not (node.variable.type == node.value.type and _is_unspeakable(node.value.type)):
+                dated = t.element_type(node.value.type) is t.DATE
+                if node.variable.type != node.value.type or not (dated or _is_unspeakable(node.value.type)):
                     head += f" : {self.type(node.variable.type)}"
                 return f"{head} = {self.text(node.value, 1)} in {self.text(node.body)}", 0
             case tree.If():
@@ -179,7 +221,10 @@ class _Printer:
         assert isinstance(node.type, t.CollectionType)
         typed = not node.items and not _is_unspeakable(node.type)
         if not self.use and node.items and all(item.type != node.type.element for item in node.items):
-            typed = isinstance(node.type.element, t.ClassType) or node.type.element is t.REAL
+            typed = (
+                Types.of(self.model, self.dialect).common_of_all([i.type for i in node.items])
+                != node.type.element
+            )
         return f"{self.type(node.type) if typed else node.type.kind}{{{self._list(node.items)}}}"
 
     def _tuple(self, node: tree.TupleLiteral) -> str:
@@ -201,12 +246,14 @@ class _Printer:
 
     def _dot(self, source: Expression, safe: bool = False) -> str:
         text = self.text(source, _STEP)
-        return text and text + ("?." if safe else ".")
+        return text and text + ("?." if safe and not self.use else ".")
 
     def _arrow(self, source: Expression) -> str:
-        if _is_implicit(source, "excluding"):
-            return self.text(source.source, _STEP) + "?->"
-        return self.text(source.source if _is_implicit(source, "oclAsSet") else source, _STEP) + "->"
+        if not (self.use and self.templates):
+            if not self.use and (many := _inside(source, "excluding")):
+                return self.text(many, _STEP) + "?->"
+            source = _inside(source, "oclAsSet") or source
+        return self.text(source, _STEP) + "->"
 
     def _before(self, source: Expression, safe: bool = False) -> str:
         many = isinstance(source.type, t.CollectionType | t.MapType)
@@ -245,14 +292,15 @@ class _Printer:
 
     def _loop(self, node: tree.Iteration | tree.Iterate) -> str:
         first = node.variables[0]
-        if isinstance(node, tree.Iteration) and node.implicit and _is_shorthand(node):
-            safe = _is_implicit(node.source, "excluding") and isinstance(node.source, tree.Call)
-            source = node.source.source if safe and isinstance(node.source, tree.Call) else node.source
-            before = self._dot(source, safe)
+        # A template needs a name for the variable, so only a plain navigation is abbreviated among them.
+        brief = isinstance(node, tree.Iteration) and (not self.templates or _only_navigates(node))
+        if isinstance(node, tree.Iteration) and brief and node.implicit and _is_shorthand(node):
+            many = None if self.use else _inside(node.source, "excluding")
+            before = self._dot(many or node.source, many is not None)
             self.unnamed[first.name] = ""
             return before + self.text(node.body)
         before = self._arrow(node.source)
-        if isinstance(node, tree.Iteration) and first.implicit and self._may_stay_unnamed(node):
+        if isinstance(node, tree.Iteration) and brief and first.implicit and self._may_stay_unnamed(node):
             self.unnamed[first.name] = ""
             return f"{before}{node.name}({self.text(node.body)})"
         declared = ", ".join([self._declare(variable, node.source.type) for variable in node.variables])
@@ -289,8 +337,20 @@ class _Printer:
         return steps == uses and not isinstance(node.variables[0].type, t.CollectionType)
 
 
-def _is_implicit(node: Expression, name: str) -> bool:
-    return isinstance(node, tree.Call) and node.implicit and node.name == name
+def _inside(node: Expression, name: str) -> Expression | None:
+    """The source of an implicit call of this name."""
+    return node.source if isinstance(node, tree.Call) and node.implicit and node.name == name else None
+
+
+def _only_navigates(node: tree.Iteration) -> bool:
+    """Whether the body uses its variable only for steps that both dialects write alike."""
+    name, uses = node.variables[0].name, 0
+    for inner in tree.walk(node.body):
+        uses += isinstance(inner, Variable) and inner.name == name
+        if isinstance(inner, _Step) and isinstance(inner.source, Variable) and inner.source.name == name:
+            navigates = isinstance(inner, tree.Navigation) and not inner.property.hidden
+            uses -= navigates or (isinstance(inner, tree.TypeOperation) and inner.name != "oclAsType")
+    return uses == 0
 
 
 def _is_shorthand(node: tree.Iteration) -> bool:

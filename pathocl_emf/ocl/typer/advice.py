@@ -209,9 +209,9 @@ def _limit(t: Typer, name: str, target: Type) -> str | None:
     other = Types.of(model, Dialect.ECLIPSE if t.use else Dialect.USE)
     if library.overloads(other, name, target) and name != "isDefined":
         return "USE lacks this operation of Eclipse OCL" if t.use else "only USE has this operation"
-    if t.use and isinstance(target, ClassType) and target.name in model.classes:
-        if name in model.properties(target.name, hidden=True):
-            return "that reference is one-way, and only Eclipse OCL can follow it backwards"
+    declared = isinstance(target, ClassType) and target.name in model.classes
+    if t.use and declared and name in model.properties(str(target), hidden=True):
+        return "that reference is one-way, and only Eclipse OCL can follow it backwards"
     return None
 
 

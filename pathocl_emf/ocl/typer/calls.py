@@ -12,6 +12,7 @@ from pathocl_emf.model.types import (
     CollectionKind,
     CollectionType,
     EnumType,
+    MetaType,
     Type,
 )
 from pathocl_emf.ocl import library, syntax
@@ -20,6 +21,7 @@ from pathocl_emf.ocl.conformance import NUMBERS, is_broken
 from pathocl_emf.ocl.diagnostics import Fix
 from pathocl_emf.ocl.spelling import same_but_for_case
 from pathocl_emf.ocl.tree import Call, Expression, Literal
+from pathocl_emf.ocl.typer import reflection
 from pathocl_emf.ocl.typer.state import Typer
 from pathocl_emf.source import Span
 
@@ -88,7 +90,8 @@ def _may_overlap(t: Typer, a: str, b: str) -> bool:
 
 def operator(t: Typer, node: syntax.Operator) -> Expression:
     first = t.check(node.operands[0])
-    rest = (t.check(node.operands[1]),) if len(node.operands) > 1 else ()
+    named = isinstance(first.type, MetaType) and reflection.named_type(t, node.operands[-1])
+    rest = (named or t.check(node.operands[1]),) if len(node.operands) > 1 else ()
     return _apply(t, node.symbol, first, rest, Span(node.start, node.end))
 
 

@@ -34,6 +34,11 @@ def subject(t: Typer, context: syntax.Context) -> Subject | None:
     assert context.type is not None
     path = context.type.path
     found = t.names.classifier([word.text for word in path], t.package)
+    written = context.member
+    if found is None and written is None and len(path) > 1 and not t.use:
+        # `context Account::points`, without the property's type.
+        found = t.names.classifier([word.text for word in path[:-1]], t.package)
+        written = syntax.Signature(path[-1].start, path[-1].end, path[-1], None, None)
     if not isinstance(found, ClassType):
         if other := t.names.type([word.text for word in path], t.package):
             t.fail("not-a-class", f"a context must be a class, but {other} is not one", context.type.span)
@@ -46,7 +51,6 @@ def subject(t: Typer, context: syntax.Context) -> Subject | None:
     variables = tuple(word.text for word in context.variables) or ("self",)
     if len(set(variables)) < len(variables):
         t.fail("duplicate-name", "a variable of this context is declared twice", context.variables[-1].span)
-    written = context.member
     if written is None:
         return Subject(found.name, None, variables)
     member = (
@@ -220,7 +224,7 @@ def is_in_place(t: Typer, kind: ClauseKind, about: Subject, span: Span) -> bool:
     return False
 
 
-def enter(t: Typer, kind: ClauseKind, about: Subject) -> None:
+def enter(t: Typer, kind: ClauseKind | None, about: Subject) -> None:
     """Bring into scope what the body of a clause may name."""
     own, member = ClassType(about.owner), about.member
     t.package = t.names.package_of(about.owner)
@@ -242,20 +246,4 @@ def body(t: Typer, kind: ClauseKind, about: Subject, node: syntax.Node) -> Expre
         return checked
     member = about.member
     wanted = member.type if isinstance(member, Property) else member.result if member else None
-    if member is None or wanted is None or t.types.conforms(checked.type, wanted):
-        return checked
-    message = f"'{member.name}' is declared as {wanted}, but this is {checked.type}"
-    if not t.use and _is_convertible(t, checked.type, wanted):
-        t.warn("loose-type", message, checked.span)
-    else:
-        t.fail("type-mismatch", message, checked.span)
-    return checked
-
-
-def _is_convertible(t: Typer, given: Type, wanted: Type) -> bool:
-    """EMF puts any collection into a many-valued feature, and checks the class of an object only when it runs."""
-    if isinstance(given, CollectionType) and isinstance(wanted, CollectionType):
-        return t.types.conforms(given.element, wanted.element) or _is_convertible(
-            t, given.element, wanted.element
-        )
-    return isinstance(wanted, ClassType) and t.types.conforms(wanted, given)
+    return t.fitted(checked, wanted, f"the value of '{member.name}'") if member and wanted else checked

@@ -48,8 +48,9 @@ def _initialised(t: Typer, declared: syntax.Declaration) -> tuple[Type, Expressi
     if declared.type is None:
         return value.type, value
     type_ = t.type(declared.type)
-    t.require(value, type_, f"the value of '{declared.name.text}'")
-    return type_, value
+    if isinstance(type_, MapType):
+        value = reflection.as_map(t, value) or value
+    return type_, t.fitted(value, type_, f"the value of '{declared.name.text}'")
 
 
 def _let(t: Typer, node: syntax.Let) -> Expression:

@@ -31,7 +31,8 @@ Arguments = tuple[Expression, ...]
 
 def member(t: Typer, node: syntax.Member) -> Expression:
     if node.source is not None:
-        source = t.check(node.source)
+        named = node.name.text == "allInstances" and reflection.named_type(t, node.source)
+        source = named or t.check(node.source)
         checked = _step(t, node, source, _arguments(t, node))
     elif node.arguments is None and node.owner is None and (type_ := t.variables.get(node.name.text)):
         checked = Variable(type_, node.name.text, Span(node.start, node.end))
@@ -147,7 +148,12 @@ def _arrow(t: Typer, node: syntax.Member, source: Expression, arguments: Argumen
     type_ = source.type
     if isinstance(type_, CollectionType | MapType):
         source = calls.without_null(source) if node.safe and isinstance(type_, CollectionType) else source
+        if node.name.text in ("keys", "values", "includesValue", "excludesValue"):
+            source = reflection.as_map(t, source) or source
     elif not t.use:
+        if type_ is STRING and node.name.text == "size" and node.operator:
+            message = "'->size()' counts a string as one value; write '.size()' for its length"
+            t.warn("arrow-on-value", message, node.operator.span, replace(node.operator.span, "."))
         source = calls.as_set(source)
     elif type_ is VOID:
         source = calls.as_set(source, CollectionKind.BAG)

@@ -8,14 +8,61 @@ from pathocl_emf.model.types import (
     CollectionKind,
     CollectionType,
     EnumType,
+    MapType,
     MetaType,
     Type,
 )
 from pathocl_emf.ocl import syntax
 from pathocl_emf.ocl.spelling import Guess
-from pathocl_emf.ocl.tree import AllInstances, Call, EnumLiteral, Expression, Iteration, Literal, TypeLiteral
+from pathocl_emf.ocl.tree import (
+    AllInstances,
+    Call,
+    EnumLiteral,
+    Expression,
+    Iterate,
+    Iteration,
+    Literal,
+    MapLiteral,
+    Navigation,
+    TypeLiteral,
+    Variable,
+)
 from pathocl_emf.ocl.typer.state import Typer
 from pathocl_emf.source import Span
+
+# What Ecore's `EClass` and Eclipse OCL's `Class` offer, besides a name.
+_REFLECTIVE = frozenset(
+    "eAllAttributes eAllContainments eAllOperations eAllReferences eAllStructuralFeatures eAllSuperTypes "
+    "eAnnotations eAttributes eIDAttribute eOperations ePackage eReferences eStructuralFeatures eSuperTypes "
+    "getEAnnotation getEStructuralFeature instanceClassName isSuperTypeOf isAbstract ownedOperations "
+    "ownedProperties owningPackage superClasses".split()
+)
+
+
+def named_type(t: Typer, node: syntax.Node) -> Expression | None:
+    """A bare name as the type that it names. The back end of a one-way reference may have the same name."""
+    if not isinstance(node, syntax.Member) or node.source or node.arguments is not None or node.owner:
+        return None
+    referred = None if node.name.text in t.variables else t.names.type([node.name.text], t.package)
+    return referred and TypeLiteral(MetaType(referred), node.span)
+
+
+def as_map(t: Typer, entries: Expression) -> Expression | None:
+    """A collection of Ecore's map entries as the map that Eclipse takes it for."""
+    if (
+        t.use
+        or not isinstance(entries.type, CollectionType)
+        or not isinstance(entries.type.element, ClassType)
+    ):
+        return None
+    parts = t.names.model.properties(entries.type.element.name)
+    if set(parts) != {"key", "value"}:
+        return None
+    type_ = MapType(parts["key"].type, parts["value"].type)
+    each, found = t.unnamed(entries.type.element, entries.span), Variable(type_, "found")
+    pair = tuple(Navigation(parts[name].type, each, parts[name]) for name in ("key", "value"))
+    step = Call(type_, "Map", "including", found, pair)
+    return Iterate(type_, entries, (each,), found, MapLiteral(type_, ()), step, entries.span)
 
 
 def of_type(t: Typer, node: syntax.Member, source: Expression, referred: Type) -> Expression | None:
@@ -23,6 +70,11 @@ def of_type(t: Typer, node: syntax.Member, source: Expression, referred: Type) -
     name = node.name.text
     if name == "name" and node.arguments is None:
         return Call(STRING, "Object", "typeName", source, (), node.span)
+    if name in _REFLECTIVE and name not in t.names.properties(str(referred)):
+        t.warn(
+            "unchecked", f"'{name}' was not checked: it belongs to Eclipse's own metamodel", node.name.span
+        )
+        return Literal(ERROR, None, node.span)
     if name != "allInstances" or node.arguments:
         return None
     everything = _all_instances(t, referred, node.span, node.at_pre is not None)

@@ -9,6 +9,7 @@ from pathocl_emf.model.types import (
     ANY,
     BOOLEAN,
     ERROR,
+    ClassType,
     CollectionKind,
     CollectionType,
     MapType,
@@ -23,7 +24,7 @@ from pathocl_emf.ocl.lexer import COLLECTIONS, spell
 from pathocl_emf.ocl.limits import MAX_DEPTH, MAX_DIAGNOSTICS, SHALLOW, make_room
 from pathocl_emf.ocl.names import Names
 from pathocl_emf.ocl.spelling import Guess, did_you_mean, guesses
-from pathocl_emf.ocl.tree import Expression, Literal, Variable
+from pathocl_emf.ocl.tree import Call, Expression, Let, Literal, Variable
 from pathocl_emf.source import Span
 
 Rules = Mapping[type[syntax.Node], Callable[["Typer", Any], Expression]]
@@ -107,6 +108,30 @@ class Typer:
     def require(self, value: Expression, wanted: Type, what: str) -> None:
         if not self.types.conforms(value.type, wanted):
             self.fail("type-mismatch", f"{what} must be {wanted}, but this is {value.type}", value.span)
+
+    def fitted(self, value: Expression, wanted: Type, what: str) -> Expression:
+        """`value` where `wanted` is declared. Eclipse only warns of another kind of collection, or a wider class."""
+        given = value.type
+        if self.types.conforms(given, wanted):
+            return value
+        message = f"{what} must be {wanted}, but this is {given}"
+        fixes = []
+        if isinstance(given, CollectionType) and isinstance(wanted, CollectionType):
+            if wanted.kind not in (given.kind, CollectionKind.COLLECTION):
+                name = f"as{wanted.kind}"
+                message += f"; add '->{name}()'"
+                if not isinstance(value, Let) and not (isinstance(value, Call) and value.name == "-"):
+                    fixes.append(codes.replace(Span(value.span.end, value.span.end), f"->{name}()"))
+                value = Call(
+                    CollectionType(wanted.kind, given.element), "Collection", name, value, (), value.span
+                )
+            given, wanted = given.element, wanted.element
+        narrower = isinstance(wanted, ClassType) and self.types.conforms(wanted, given)
+        if not self.use and (narrower or self.types.conforms(given, wanted)):
+            self.warn("loose-type", message, value.span, *fixes)
+        else:
+            self.fail("type-mismatch", message, value.span, *fixes)
+        return value
 
     def require_boolean(self, value: Expression, what: str, *, null: bool = True) -> None:
         if (

@@ -1,0 +1,90 @@
+"""Applies the fixes that are the only plausible ones."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.ocl.diagnostics import Fix
+from pathocl_emf.ocl.lexer import NAME, Tokens, tokenize
+from pathocl_emf.ocl.limits import MAX_CANDIDATE_CHARACTERS
+from pathocl_emf.ocl.names import Names
+from pathocl_emf.ocl.tree import Dialect
+from pathocl_emf.ocl.typer.documents import DocumentChecker
+from pathocl_emf.source import Source, Span
+
+# One fix can uncover the next error, as a mended step does those after it.
+_MAX_ROUNDS = 12
+
+
+def apply_safe_fixes(model: ClassModel, text: str, dialect: Dialect) -> tuple[str, list[Fix]]:
+    """`text` with every safe fix, and the fixes in the order they were made. The result may still be invalid.
+
+    Each title says what was changed. A span refers to the text as it was when that fix was made.
+    """
+    names = Names.of(model, Dialect(dialect))
+    made: list[Fix] = []
+    for _ in range(_MAX_ROUNDS if len(text) <= MAX_CANDIDATE_CHARACTERS else 0):
+        fixes = _apart(list(_safe_fixes(names, text)))
+        if not fixes:
+            break
+        made += (Fix(_described(text, fix), fix.span, fix.replacement, True) for fix in fixes)
+        for fix in reversed(fixes):
+            text = text[: fix.span.start] + fix.replacement + text[fix.span.end :]
+    return text, made
+
+
+def _safe_fixes(names: Names, text: str) -> Iterator[Fix]:
+    for row in DocumentChecker(names, Source(text)).check(suite=False):
+        for diagnostic in row.diagnostics:
+            fix = next((fix for fix in diagnostic.fixes if fix.safe), None)
+            if fix is None:
+                continue
+            if row.header and row.header.start < fix.span.start < row.header.end == fix.span.end:
+                yield from _with_renamed_parameters(names, text, fix)
+                # The body was checked against a signature that is about to change.
+                break
+            yield fix
+
+
+def _apart(fixes: Sequence[Fix]) -> list[Fix]:
+    """The fixes that do not touch an earlier one, left to right."""
+    kept: list[Fix] = []
+    for fix in sorted(dict.fromkeys(fixes), key=lambda fix: (fix.span.start, -fix.span.end)):
+        if not kept or fix.span.start >= kept[-1].span.end:
+            kept.append(fix)
+    return kept
+
+
+def _with_renamed_parameters(names: Names, text: str, fix: Fix) -> list[Fix]:
+    """A fix of a signature, and the same renaming in the clauses under it; nothing if a name would be captured."""
+    old, new = (
+        _parameters(tokenize(part, names.vocabulary)) for part in (text[slice(*fix.span)], fix.replacement)
+    )
+    gone, come = [name for name in old if name not in new], [name for name in new if name not in old]
+    tokens = tokenize(text[fix.span.end :], names.vocabulary)
+    under = takewhile(lambda at: tokens.texts[at] != "context", range(len(tokens.kinds)))
+    bare = [at for at in under if tokens.kinds[at] == NAME and tokens.kinds[at - 1] not in (".", "->", "::")]
+    used = [at for at in bare if tokens.texts[at] in gone]
+    if used and (len(gone) != len(come) or any(tokens.texts[at] in come for at in bare)):
+        return []
+    renamed = dict(zip(gone, come, strict=False))
+    spans = (Span(fix.span.end + tokens.starts[at], fix.span.end + tokens.ends[at]) for at in used)
+    return [fix, *(Fix("", span, renamed[text[slice(*span)]], True) for span in spans)]
+
+
+def _parameters(tokens: Tokens) -> list[str]:
+    found, depth = [], 0
+    for at, kind in enumerate(tokens.kinds):
+        depth += (kind == "(") - (kind == ")")
+        if kind in ("(", ",") and depth == 1 and tokens.kinds[at + 1] == NAME:
+            found.append(tokens.texts[at + 1])
+        elif kind == ")" and depth == 0:
+            break
+    return found
+
+
+def _described(text: str, fix: Fix) -> str:
+    old, new = text[slice(*fix.span)].strip(), fix.replacement.strip()
+    if not old:
+        return f"Inserted '{new}'" if new else "Changed a space"
+    return f"Changed '{old}' to '{new}'" if new else f"Removed '{old}'"

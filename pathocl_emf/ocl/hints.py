@@ -1,0 +1,85 @@
+"""Tells the writer of an invalid clause when the other dialect accepts it, and how this one says it."""
+
+from collections.abc import Callable
+from dataclasses import replace as changed
+
+from pathocl_emf.ocl.diagnostics import Diagnostic, Fix
+from pathocl_emf.ocl.names import Names
+from pathocl_emf.ocl.printer import print_clause, print_constraint, print_context, print_expression
+from pathocl_emf.ocl.translation import Inexpressible, translate
+from pathocl_emf.ocl.translation.refusal import TITLES
+from pathocl_emf.ocl.tree import Constraint, Dialect
+from pathocl_emf.ocl.verdicts import Checked
+from pathocl_emf.source import Span
+
+_LONGEST_SHOWN = 400
+# Errors in both dialects. They spare most invalid clauses the second check.
+_EVERYWHERE = frozenset(
+    "foreign-operator unknown-iterator unclosed-comment no-constraint unknown-literal arguments limit "
+    "postcondition-only unknown-state object-reference misplaced-clause".split()
+)
+
+
+def with_hints(names: Names, check: Callable[[Names], list[Checked]]) -> list[Checked]:
+    """Run `check`, and run it again in the other dialect if that could explain an error."""
+    rows = check(names)
+    doubtful = [at for at, row in enumerate(rows) if row.diagnostics and _may_be_foreign(names, row)]
+    if not doubtful:
+        return rows
+    other = Dialect.ECLIPSE if names.use else Dialect.USE
+    foreign = {_place(row): row for row in check(names.in_dialect(other))}
+    for at in doubtful:
+        twin = foreign.get(_place(rows[at]))
+        # A warning shows that the other dialect accepts the text, but hardly as it was meant.
+        if twin and twin.constraints and all(d.code == "loose-type" for d in twin.diagnostics):
+            rows[at] = _hinted(names, rows[at], twin.constraints[0])
+    return rows
+
+
+def _place(row: Checked) -> tuple[int, Span]:
+    return id(row.source), row.span
+
+
+def _may_be_foreign(names: Names, row: Checked) -> bool:
+    errors = [d for d in row.diagnostics if d.severity == "error"]
+    return bool(errors) and not any(_is_error_everywhere(names, row, d) for d in errors)
+
+
+def _is_error_everywhere(names: Names, row: Checked, found: Diagnostic) -> bool:
+    if found.code in ("unknown-name", "unknown-property", "unknown-operation", "unknown-type"):
+        return not names.is_known_anywhere(row.source.text[found.span.start : found.span.end])
+    return found.code in _EVERYWHERE
+
+
+def _hinted(names: Names, row: Checked, foreign: Constraint) -> Checked:
+    first = row.error
+    assert first is not None
+    note = f"This is valid in dialect {foreign.dialect}"
+    fixes = first.fixes
+    try:
+        own = translate(foreign, names.model, names.dialect)
+    except Inexpressible as refusal:
+        note += f", but {refusal}"
+    else:
+        if own.kind in ("inv", "pre", "post") or row.embedded or not names.use:
+            fix = _rewrite(names, row, own)
+            shown = fix.replacement if row.embedded else print_constraint(own, names.model, names.dialect)
+            note += f"; for {TITLES[names.dialect]} write: {shown}" if len(shown) <= _LONGEST_SHOWN else ""
+            fixes = (*fixes, fix) if fix.span.start <= first.span.start else fixes
+    hinted = changed(
+        first, message=f"{first.message}{'' if first.message[-1] == '?' else '.'} {note}", fixes=fixes
+    )
+    return changed(row, diagnostics=tuple(hinted if d is first else d for d in row.diagnostics))
+
+
+def _rewrite(names: Names, row: Checked, own: Constraint) -> Fix:
+    title, model, dialect = f"Rewrite for {TITLES[names.dialect]}", names.model, names.dialect
+    if row.embedded:
+        return Fix(title, row.span, print_expression(own.body, model, dialect))
+    clause = print_clause(own, model, dialect)
+    gap = row.source.text[row.header.end : row.span.start] if row.header else ""
+    if row.header and gap.isspace() and row.error and row.error.span.start < row.span.start:
+        return Fix(
+            title, Span(row.header.start, row.span.end), print_context(own, model, dialect) + gap + clause
+        )
+    return Fix(title, row.span, clause)

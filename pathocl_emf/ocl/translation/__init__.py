@@ -1,0 +1,83 @@
+"""From one dialect to the other, with the meaning kept. docs/dialects.md states what that promises.
+
+A tree is printed with each foreign construct replaced by a template, and the text is checked in the target dialect.
+So a translation is always valid there; its spans no longer point into the original text.
+"""
+
+from dataclasses import replace as changed
+
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.elements import Operation, Property
+from pathocl_emf.model.types import ERROR
+from pathocl_emf.ocl import tree
+from pathocl_emf.ocl.names import Names
+from pathocl_emf.ocl.printer import Printer, Templates, print_constraint
+from pathocl_emf.ocl.translation import to_eclipse, to_use
+from pathocl_emf.ocl.translation.refusal import Inexpressible
+from pathocl_emf.ocl.tree import Constraint, Dialect, Expression
+from pathocl_emf.ocl.typer.clauses import Subject
+from pathocl_emf.ocl.typer.documents import check_body
+
+__all__ = ["Inexpressible", "portable", "translate"]
+
+
+def translate(constraint: Constraint, model: ClassModel, dialect: Dialect) -> Constraint:
+    """The constraint in `dialect`. Raises `Inexpressible` if that has no way to say it."""
+    if constraint.dialect == dialect:
+        return constraint
+    if dialect == Dialect.USE:
+        return _rewritten(changed(constraint, message=None), model, Dialect.USE, to_use.template)
+    return _rewritten(to_eclipse.with_one_variable(constraint), model, Dialect.ECLIPSE, to_eclipse.template)
+
+
+def portable(constraint: Constraint, model: ClassModel) -> str | None:
+    """A text of the constraint that both USE and Eclipse accept, with one meaning, if there is one."""
+    if constraint.kind not in ("inv", "pre", "post"):
+        return None
+    try:
+        eclipse = changed(translate(constraint, model, Dialect.ECLIPSE), message=None)
+        use = _rewritten(eclipse, model, Dialect.USE, to_use.portable_template)
+        # Read again as Eclipse's, the text must need no rewriting and print the same.
+        again = _rewritten(use, model, Dialect.ECLIPSE, None)
+    except Inexpressible:
+        return None
+    text = print_constraint(use, model, Dialect.USE)
+    return text if text == print_constraint(again, model, Dialect.ECLIPSE) else None
+
+
+def _rewritten(
+    constraint: Constraint, model: ClassModel, dialect: Dialect, templates: Templates | None
+) -> Constraint:
+    if any(node.type is ERROR for node in tree.walk(constraint.body)):
+        raise Inexpressible(dialect, "a part of it lies outside the model, and was not checked")
+    printer = Printer(model, dialect, constraint.body, templates)
+    printer.taken.update(constraint.variables)
+    if isinstance(constraint.member, Operation):
+        printer.taken.update(parameter.name for parameter in constraint.member.parameters)
+    names = Names.of(model, dialect).including(_defined_elsewhere(constraint.body, model))
+    about = Subject(constraint.context, constraint.member, constraint.variables)
+    try:
+        text = printer.text(constraint.body)
+    except OverflowError as error:
+        raise Inexpressible(dialect, str(error)) from error
+    if dialect is Dialect.USE:
+        text = to_use.fitted(text, constraint)
+    body, diagnostics = check_body(names, constraint.kind, about, text)
+    problem = next((d for d in diagnostics if d.severity == "error"), None)
+    if body is None or problem:
+        raise Inexpressible(dialect, problem.message if problem else "it cannot be read")
+    return changed(constraint, body=body, dialect=dialect)
+
+
+def _defined_elsewhere(body: Expression, model: ClassModel) -> list[Property | Operation]:
+    """The members that a body uses and that a suite's `def` clauses, not the model, declare."""
+    found: list[Property | Operation] = []
+    for node in tree.walk(body):
+        if isinstance(node, tree.Navigation) and node.property.owner in model.classes:
+            if node.property.name not in model.properties(node.property.owner, hidden=True):
+                found.append(node.property)
+        elif isinstance(node, tree.OperationCall):
+            declared = model.operations(node.operation.owner).get(node.operation.name, ())
+            if all(other.parameters != node.operation.parameters for other in declared):
+                found.append(node.operation)
+    return found

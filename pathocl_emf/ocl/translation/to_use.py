@@ -1,0 +1,191 @@
+"""How USE says what only Eclipse OCL has a word for. `Printer` explains the templates."""
+
+from pathocl_emf.model import types as t
+from pathocl_emf.model.types import ClassType, CollectionKind, CollectionType, Type
+from pathocl_emf.ocl import library, tree
+from pathocl_emf.ocl.conformance import NUMBERS, Types
+from pathocl_emf.ocl.parser import MAX_USE_INTEGER
+from pathocl_emf.ocl.printer import Printer
+from pathocl_emf.ocl.translation import reflection
+from pathocl_emf.ocl.translation.refusal import Inexpressible
+from pathocl_emf.ocl.tree import Call, Constraint, Dialect, Expression
+
+_CALLS = {
+    "startsWith": "$1 = '' or ($0.size() >= $1.size() and $0.substring(1, $1.size()) = $1)",
+    "endsWith": "$1 = '' or ($0.size() >= $1.size() and $0.substring($0.size() - $1.size() + 1, $0.size()) = $1)",
+    "compareTo": "if $0 < $1 then -1 else if $0 = $1 then 0 else 1 endif endif",
+    "toUnlimitedNatural": "$0",
+    "excludingAll": "$0->reject($x | $1->includes($x))",
+}
+# `Set{null}` is not empty, and USE's iterators refuse a single value.
+_AS_SET = "Set{$0}->excluding(null)"
+
+
+def portable_template(printer: Printer, node: Expression) -> str | None:
+    """As `template`, and without `div`, which the dialects write differently."""
+    if isinstance(node, Call) and node.name == "div":
+        return "(($0 - $0.mod($1)) / $1).round()"
+    return template(printer, node)
+
+
+def template(printer: Printer, node: Expression) -> str | None:
+    types = Types.of(printer.model, Dialect.USE)
+    match node:
+        case tree.Literal():
+            return _literal(node)
+        case tree.TuplePart(source=tree.TupleLiteral(parts=parts), name=name):
+            return printer.verbatim(dict(parts)[name])
+        case tree.Navigation() if node.property.hidden:
+            return _backwards(printer, node)
+        case tree.AllInstances(referred=t.EnumType() as enum):
+            literals = (
+                tree.EnumLiteral(enum, literal) for literal in printer.model.enums[enum.name].literals
+            )
+            return f"Set{{{', '.join(map(printer.verbatim, literals))}}}"
+        case tree.TypeOperation():
+            return _type_operation(printer, types, node)
+        case tree.Iteration():
+            return _iteration(printer, types, node)
+        case Call():
+            return reflection.template(printer, node) or _call(printer, types, node)
+        case tree.TypeLiteral() | tree.MapLiteral():
+            what = "maps" if isinstance(node, tree.MapLiteral) else "types as values"
+            raise Inexpressible(Dialect.USE, f"it has no {what}")
+    return None
+
+
+def fitted(text: str, constraint: Constraint) -> str:
+    """USE wants a Boolean for an invariant, and plain `null` is none."""
+    untyped = constraint.kind == "inv" and constraint.body.type is t.VOID
+    return "oclUndefined(Boolean)" if untyped else text
+
+
+def _literal(node: tree.Literal) -> str | None:
+    if node.type is t.INVALID:
+        raise Inexpressible(Dialect.USE, "it has no 'invalid'")
+    large = isinstance(node.value, int) and abs(node.value) > MAX_USE_INTEGER
+    return f"{node.value}.0" if large else None
+
+
+def _backwards(printer: Printer, node: tree.Navigation) -> str:
+    forward = printer.model.opposite(node.property)
+    assert forward is not None
+    name = printer.escaped(printer.name(forward.name)) + "@pre" * node.at_pre
+    everything = (
+        f"{printer.escaped(printer.type(ClassType(forward.owner)))}.allInstances{'@pre' * node.at_pre}()"
+    )
+    test = f"$x.{name}->includes($0)" if forward.many else f"$x.{name} = $0"
+    found = f"{everything}->{'select' if node.property.many else 'any'}($x | {test})"
+    if isinstance(node.type, CollectionType):
+        found = _as(found, CollectionType(CollectionKind.SET, t.ANY), node.type.kind)
+    # Null equals every unset reference.
+    return found if forward.many or _is_self(node.source) else f"if $0 = null then null else {found} endif"
+
+
+def _is_self(node: Expression) -> bool:
+    return isinstance(node, tree.Variable) and node.name == "self"
+
+
+def _type_operation(printer: Printer, types: Types, node: tree.TypeOperation) -> str | None:
+    source, referred = node.source.type, printer.escaped(printer.type(node.referred))
+    if node.name != "oclAsType":
+        return None
+    if source != node.referred and types.conforms(source, node.referred):
+        return "$0"
+    # The source's own cast may have been dropped, so its type in USE may be narrower than it is here.
+    recast = isinstance(node.source, tree.TypeOperation) and node.source.name == "oclAsType"
+    if types.conforms(node.referred, source) and not (recast and template(printer, node.source) == "$0"):
+        return None
+    return f"let $x : OclAny = $0 in $x.oclAsType({referred})"
+
+
+def _iteration(printer: Printer, types: Types, node: tree.Iteration) -> str | None:
+    source, body = node.source.type, node.body.type
+    if isinstance(source, CollectionType) and not types.conforms(source.element, node.variables[0].type):
+        raise Inexpressible(Dialect.USE, f"'{node.variables[0].name}' has a narrower type than the elements")
+    if node.name == "closure" and not isinstance(body, CollectionType):
+        return "$it->excluding(null)"
+    if node.name == "collect" and _depth(body) > 1:
+        return "$it" + "->flatten()" * (_depth(body) - 1)
+    return None
+
+
+def _depth(type_: Type) -> int:
+    return 1 + _depth(type_.element) if isinstance(type_, CollectionType) else 0
+
+
+def _as(text: str, given: Type, kind: CollectionKind) -> str:
+    return text if isinstance(given, CollectionType) and given.kind is kind else f"{text}->as{kind}()"
+
+
+def _is_navigated(node: Expression) -> bool:
+    return isinstance(node, tree.Navigation) and bool(node.property.association) and not node.property.hidden
+
+
+def _call(printer: Printer, types: Types, node: Call) -> str | None:
+    name, source = node.name, node.source
+    if node.family == "Map":
+        raise Inexpressible(Dialect.USE, "it has no maps")
+    if name == "oclAsSet":
+        return _AS_SET
+    if name == "excluding" and node.implicit:
+        return (
+            "$0->reject($x | $x = null)"
+            if _kind(source.type) is CollectionKind.COLLECTION
+            else "$0->excluding(null)"
+        )
+    if name in _CALLS:
+        return _CALLS[name]
+    if (name == "toString" and source.type is t.STRING) or (name == "toInteger" and source.type in NUMBERS):
+        return "$0"
+    if name in ("=", "<>") and types.common(source.type, node.arguments[0].type) is None:
+        return "false" if name == "=" else "true"
+    if isinstance(node.source.type, CollectionType) and (found := _collection(printer, types, node)):
+        return found
+    given = tuple(argument.type for argument in node.arguments)
+    if name != "oclIsInState" and library.resolve(types, name, source.type, given) is None:
+        known = any(Dialect.USE in overload.dialects for overload in library.OPERATIONS.get(name, ()))
+        raise Inexpressible(Dialect.USE, f"it has no '{name}'" + (f" for {source.type}" if known else ""))
+    return None
+
+
+def _kind(type_: Type) -> CollectionKind:
+    return type_.kind if isinstance(type_, CollectionType) else CollectionKind.COLLECTION
+
+
+def _collection(printer: Printer, types: Types, node: Call) -> str | None:
+    name, source, kind = node.name, node.source, _kind(node.type)
+    other = node.arguments[0].type if node.arguments else t.VOID
+    if name == "flatten" and _depth(source.type) > 2:
+        return "$0" + "->flatten()" * (_depth(source.type) - 1)
+    if name in ("union", "intersection", "symmetricDifference", "includingAll"):
+        if kind is CollectionKind.COLLECTION:
+            raise Inexpressible(Dialect.USE, f"it has no '{name}' for {source.type}")
+        operation = "union" if name == "includingAll" else name
+        plain = name == operation and library.resolve(types, name, source.type, (other,))
+        if not plain or plain[1] != node.type:
+            if name == "intersection" and kind is CollectionKind.SET:
+                return _as("$0", source.type, kind) + "->select($x | $1->includes($x))"
+            return f"{_as('$0', source.type, kind)}->{operation}({_as('$1', other, kind)})"
+    if name == "-" and not (kind is CollectionKind.SET and source.type == other):
+        return _CALLS["excludingAll"]
+    if name == "excluding" and (
+        kind is CollectionKind.COLLECTION or not types.conforms(other, t.element_type(source.type))
+    ):
+        return "$0->reject($x | $x = $1)" if _depth(source.type) == 1 else None
+    if name in ("appendAll", "prependAll"):
+        first, second = _as("$0", source.type, kind), _as("$1", other, kind)
+        if name == "appendAll" and kind.unique:
+            first += "->reject($x | $1->includes($x))"
+        return f"{first}->union({second})" if name == "appendAll" else f"{second}->union({first})"
+    if isinstance(source, Call) and source.name == "oclAsSet" and source.implicit:
+        return _of_single(printer, node, source.source)
+    return None
+
+
+def _of_single(printer: Printer, node: Call, single: Expression) -> str | None:
+    """An operation after `value->`, in a shorter form than through a set."""
+    value = printer.verbatim(single)
+    if _is_navigated(single) and isinstance(single.type, ClassType):
+        return f"{value}->{node.name}({', '.join(f'${n + 1}' for n in range(len(node.arguments)))})"
+    return {"isEmpty": f"{value} = null", "notEmpty": f"{value} <> null"}.get(node.name)

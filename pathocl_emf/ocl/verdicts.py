@@ -1,0 +1,71 @@
+"""What checking gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pathocl_emf.model.elements import ClauseKind, EmbeddedOcl
+from pathocl_emf.ocl.diagnostics import Diagnostic
+from pathocl_emf.ocl.tree import Constraint, Expression
+from pathocl_emf.source import Source, Span
+from use_bridge.categories import Category
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """The verdict on a candidate, or on one clause of a suite. Spans are offsets in `source`.
+
+    `constraints` holds the clauses that are valid. The first error of `diagnostics` is the one USE would report.
+    """
+
+    source: Source
+    span: Span
+    constraints: tuple[Constraint, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    kind: ClauseKind | None = None
+    context: str | None = None
+    name: str | None = None
+    # A suite's clause is apart from its `context ...`, which it may share with others.
+    header: Span | None = None
+    # The model's own expression that was checked; `source` holds nothing but that expression.
+    embedded: EmbeddedOcl | None = None
+
+    @property
+    def text(self) -> str:
+        """The OCL that was checked, with its context unless it is embedded in the model."""
+        text, header = self.source.text, self.header
+        if header is None:
+            return text[self.span.start : self.span.end]
+        gap = text[header.end : min(self.span.start, header.end + 80)]
+        gap = gap if gap.isspace() else "\n"
+        return text[header.start : header.end] + gap + text[self.span.start : self.span.end]
+
+    @property
+    def error(self) -> Diagnostic | None:
+        return next((d for d in self.diagnostics if d.severity == "error"), None)
+
+    @property
+    def valid(self) -> bool:
+        return self.error is None
+
+    @property
+    def category(self) -> Category | None:
+        first = self.error
+        return first.category if first else None
+
+
+class CheckedExpression(NamedTuple):
+    """`expression` can be evaluated only if `valid`."""
+
+    expression: Expression
+    diagnostics: tuple[Diagnostic, ...]
+
+    @property
+    def valid(self) -> bool:
+        return not has_error(self.diagnostics)
+
+
+def has_error(diagnostics: Sequence[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
