@@ -17,6 +17,7 @@ _OTHER_SENTENCE_COLUMNS = frozenset(
 )
 HEADER_WITHIN = 100
 """How many filled rows are searched for the header."""
+_SENTENCE = re.compile(r"(?:\S+\s+){2,}\S+\.|(?:\S+\s+){5,}\S+")
 _EDGES = re.compile(r"\A[\s\ufeff\u200b]+|(?<![\s\ufeff\u200b])[\s\ufeff\u200b]+\Z")
 
 
@@ -87,13 +88,16 @@ def find_header(records: Sequence[Record], column: str | None) -> Header | None:
     wanted = {_key(name) for name in ((column,) if column else SENTENCE_COLUMNS)}
     headers = []
     for position, record in enumerate(records[:HEADER_WITHIN]):
-        names = [_key(text) for cell in record.cells if (text := cell_text(cell))]
+        texts = [text for cell in record.cells if (text := cell_text(cell))]
+        # Beside a sentence, "text" or "requirement" is a value, as in a column of types.
+        if any(header.ours or header.width > 1 for header in headers) and any(
+            _SENTENCE.fullmatch(text) for text in texts
+        ):
+            break
+        names = [_key(text) for text in texts]
         ours = not wanted.isdisjoint(names)
         if ours or (not column and not _OTHER_SENTENCE_COLUMNS.isdisjoint(names)):
             headers.append(Header(ours, len(names), position))
-        # Below a full header, "text" or "requirement" is a value, as in a column of types.
-        if headers and len(names) <= headers[0].width > 2 and position > headers[0].position:
-            return headers[0]
     return max(headers, key=lambda header: (header.width, header.ours, -header.position), default=None)
 
 
