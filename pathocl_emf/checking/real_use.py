@@ -93,8 +93,11 @@ class UseChecker:
         )
 
     def _settled(self, ours: Verdict, theirs: Verdict) -> Verdict:
-        """Invalid Eclipse OCL cannot be translated. USE's syntax error would then only name the dialect."""
-        foreign = self._translates and not ours.valid and theirs.category is Category.PARSING_ERROR
+        """Invalid Eclipse OCL cannot be translated, so USE saw it as it was written."""
+        if not self._translates or (theirs.valid and not ours.valid):
+            return theirs._replace(dialect=Dialect.USE)
+        # A syntax error that Eclipse does not see only tells of the dialect, and hides the real fault.
+        foreign = not ours.valid and theirs.category is Category.PARSING_ERROR
         return ours if foreign and ours.category is not Category.PARSING_ERROR else theirs
 
 
@@ -201,8 +204,7 @@ class _Session:
         if answer.line and answer.column:
             offset = question.text.origin_of(spelt.origin(answer.line, answer.column))
         suffix = f" (in the translation: {' '.join(spelt.text.split())})" if question.translated else ""
-        verdict = self._verdict(question.verdict, answer, offset, suffix)
-        return verdict._replace(dialect=Dialect.ECLIPSE if question.translated else Dialect.USE)
+        return self._verdict(question.verdict, answer, offset, suffix)
 
     def _verdict(self, verdict: Verdict, answer: UseVerdict, offset: int, suffix: str = "") -> Verdict:
         restore = self.writer.names.restore

@@ -137,7 +137,9 @@ class UseNames:
         if self.model.classes[name].supertypes or len(self.model.descendants(name)) > 1 or role in AVOIDED:
             return False
         owners = [end.class_name for end in association.ends]
-        if any(end.role == role for end in association.ends) or not self._claims.take(role, owners):
+        if name in owners or any(end.role == role for end in association.ends):
+            return False
+        if not self._claims.take(role, owners):
             return False
         self._roles[name, len(owners)] = role
         return True
