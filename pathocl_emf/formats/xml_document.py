@@ -38,6 +38,7 @@ _COMMENT = r"<!--.*?-->|<\?.*?\?>"
 _DOCTYPE = rf"""<!DOCTYPE(?:[^\[>"']++|{_QUOTED})*+(?:\[(?:{_COMMENT}|{_QUOTED}|[^\]"'])*+\])?\s*>"""
 _PROLOG = re.compile(rf"(?:\s++|{_COMMENT})*+({_DOCTYPE})", re.DOTALL)
 _ENTITY = re.compile(rf"{_COMMENT}|<!ENTITY\s+(%\s+)?(\S+)\s+(SYSTEM|PUBLIC|{_QUOTED})", re.DOTALL)
+_MARKUP_IN_ENTITY = re.compile("<|&#0*(60|38);|&#x0*(3[cC]|26);")
 _MARKUP = re.compile(
     rf"""<(?:(/)[^>]*+|([^!?](?:[^>"']++|{_QUOTED})*+))>|{_COMMENT}|<!\[CDATA\[.*?\]\]>|{_DOCTYPE}""",
     re.DOTALL,
@@ -143,7 +144,7 @@ class XmlDocument:
 
 
 class _NothingOutside(etree.Resolver):
-    """Whether libxml2 asks for a DTD depends on its version and on unrelated options. It gets an empty one."""
+    """Whether libxml2 asks for a DTD depends on its version and its options. It gets an empty one."""
 
     def resolve(self, url: object, public_id: object, context: object) -> object:  # type: ignore[override]
         return self.resolve_string(" ", context)  # type: ignore[call-arg]
@@ -224,7 +225,7 @@ def _entities(source: Source) -> dict[str, str]:
             continue
         if value in ("SYSTEM", "PUBLIC"):
             raise source.error(match.start(), f"entity '{name}' is external, and those are never read")
-        if parameter or re.search("<|&#0*(60|38);|&#x0*(3[cC]|26);", value) and name not in _PREDEFINED:
+        if parameter or (_MARKUP_IN_ENTITY.search(value) and name not in _PREDEFINED):
             raise source.error(match.start(), f"entity '{name}' holds markup; only text is supported")
         if len(found) == MAX_ENTITIES:
             raise source.error(match.start(), f"declares more entities than the limit of {MAX_ENTITIES}")

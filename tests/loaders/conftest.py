@@ -5,13 +5,16 @@ import pytest
 from pathocl_emf.formats.loading import load_model
 
 _ECORE = """<?xml version="1.0" encoding="UTF-8"?>
-<ecore:EPackage xmi:version="2.0" xmlns:xmi="http://www.omg.org/XMI" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-    xmlns:ecore="http://www.eclipse.org/emf/2002/Ecore" name="{name}" nsURI="http://example.org/{name}" nsPrefix="{name}">
+<ecore:EPackage xmlns:xmi="http://www.omg.org/XMI" \
+xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" \
+xmlns:ecore="http://www.eclipse.org/emf/2002/Ecore"
+    name="{name}" nsURI="http://example.org/{name}" nsPrefix="{name}">
 {body}
 </ecore:EPackage>
 """
 _UML = """<?xml version="1.0" encoding="UTF-8"?>
-<uml:Model xmi:version="20131001" xmlns:xmi="http://www.omg.org/spec/XMI/20131001" xmlns:uml="http://www.eclipse.org/uml2/5.0.0/UML" xmi:id="m" name="{name}">
+<uml:Model xmi:version="20131001" xmlns:xmi="http://www.omg.org/spec/XMI/20131001" \
+xmlns:uml="http://www.eclipse.org/uml2/5.0.0/UML" xmi:id="m" name="{name}">
 {body}
 </uml:Model>
 """

@@ -118,7 +118,7 @@ def test_names_that_python_cannot_take_are_kept(load, types):
         <class name="v1.2"><ref name="t" eType="#//Garden%20Table" eKeys="#//Garden%20Table/eClass"/></class>
         <enum name="Field"><eLiterals name="name"/><eLiterals name="eLiterals"/></enum>
         <class name="X" eSuperTypes="#//v1.2 #//Garden%20Table"/>
-        <class name="Y" eSuperTypes="#//Garden%20Table #//v1.2"/>
+        <class name="Y" eSuperTypes="#//Garden Table #//v1.2"/>
         <class name="Z" eSuperTypes="#//X #//Y"/>""")
     assert set(types(model, "Z")) == {"__class__", "eClass", "t"}
     assert model.operations("Z")["print"][0].signature == "print(from : OclAny, a b : OclAny)"
@@ -138,8 +138,8 @@ def test_a_name_is_qualified_only_where_it_is_shared(load, types):
 
 
 def test_faults_of_a_model_are_warnings_that_name_their_place(load, types):
-    model = load("""<class name="A" eSuperTypes="#//B"><attr name="x" upperBound="many"/><attr name="x"/></class>
-<class name="B" eSuperTypes="#//A"/>
+    model = load("""<class name="A" eSuperTypes="#//B"><attr name="x" upperBound="many"/>
+<attr name="x"/></class><class name="B" eSuperTypes="#//A"/>
 <class name="B"/>
 <eClassifiers name="Untyped"/>""")
     assert sorted(warning.split("shop.ecore:")[1].split(": ", 1)[1] for warning in model.warnings) == [

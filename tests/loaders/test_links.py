@@ -33,7 +33,8 @@ def test_a_link_is_followed_to_a_file_on_this_machine(write, load, types, where,
 
 def test_files_may_link_to_each_other(write, load):
     write(
-        '<class name="Shop"><ref name="own" eType="shop.ecore#//Shop" eOpposite="shop.ecore#//Shop/far"/></class>',
+        """<class name="Shop">
+        <ref name="own" eType="shop.ecore#//Shop" eOpposite="shop.ecore#//Shop/far"/></class>""",
         "b.ecore",
     )
     model = load(

@@ -1,4 +1,4 @@
-"""The public cases and corpus. `benchmarks.loading` also takes the largest models, which are left out here."""
+"""The public cases and corpus. The largest models are left to `benchmarks.loading --corpus`."""
 
 import csv
 

@@ -1,10 +1,14 @@
+import pytest
+
+from pathocl_emf.errors import InputError
 from pathocl_emf.formats.loading import load_model
 
-MANY = '<lowerValue xmi:type="uml:LiteralInteger"/><upperValue xmi:type="uml:LiteralUnlimitedNatural" value="*"/>'
+MANY = '<lowerValue/><upperValue xmi:type="uml:LiteralUnlimitedNatural" value="*"/>'
 
 
 def element(kind, name, content="", more=""):
-    return f'<packagedElement xmi:type="uml:{kind}" xmi:id="{name}" name="{name}" {more}>{content}</packagedElement>\n'
+    attributes = f'xmi:type="uml:{kind}" xmi:id="{name}" name="{name}" {more}'
+    return f"<packagedElement {attributes}>{content}</packagedElement>\n"
 
 
 def classes(*names):
@@ -40,7 +44,8 @@ def test_a_ternary_association(load, types):
 
 
 def test_a_qualified_one_way_composition(load, types):
-    owned = """<ownedAttribute xmi:id="e1" name="account" type="Account" aggregation="composite" association="Has">
+    owned = """<ownedAttribute xmi:id="e1" name="account" type="Account"
+        aggregation="composite" association="Has">
         <qualifier name="number"><type href="UML#Integer"/></qualifier></ownedAttribute>"""
     association = element("Association", "Has", end("e2", "Bank"), 'memberEnd="e1 e2"')
     model = load(element("Class", "Bank", owned) + classes("Account") + association, "m.uml")
@@ -107,7 +112,8 @@ def test_constraints_of_every_kind(write):
         rule("Own", "1 &lt; one")
         + rule("Prose", "be good", language="<language>English</language>")
         + f'<ownedOperation name="f" precondition="Ready" bodyCondition="Is">{operation}</ownedOperation>'
-        + '<ownedAttribute name="x" isDerived="true"><defaultValue language="OCL2.0" body="4"/></ownedAttribute>'
+        + '<ownedAttribute name="x" isDerived="true">'
+        + '<defaultValue language="OCL2.0" body="4"/></ownedAttribute>'
     )
     outside = rule("Far", "5", 'constrainedElement="A"') + rule("Lost", "6")
     path = write(element("Class", "A", content + rule("Whole", "context A inv: 7")) + outside, "m.uml")
@@ -123,6 +129,16 @@ def test_constraints_of_every_kind(write):
     assert "'Lost' is on no class" in model.warnings[0]
     _, line, column = model.constraints[0].expression.locate(4)
     assert path.read_text().split("\n")[line - 1][column - 1 :].startswith("one")
+
+
+def test_an_older_format_is_refused_by_name(tmp_path):
+    path = tmp_path / "mof.xmi"
+    path.write_text(
+        '<XMI xmi.version="1.2" xmlns:Model="org.omg.xmi.namespace.Model">'
+        '<XMI.content><Model:Package name="p"/></XMI.content></XMI>'
+    )
+    with pytest.raises(InputError, match=r"MOF 1\.x"):
+        load_model(path)
 
 
 def test_uml_1(tmp_path, types):

@@ -35,7 +35,8 @@ def test_files_read_the_same_however_they_were_saved(data):
 
 
 def test_tags_in_comments_and_values_do_not_shift_places():
-    text = '<!DOCTYPE a [<!-- ]> --><!ENTITY e "x>y">]><a t="1 > 0"><!-- <c/> --><![CDATA[<d>]]>\n<b n="&e;!"/></a>'
+    text = '<!DOCTYPE a [<!-- ]> --><!ENTITY e "x>y">]>'
+    text += '<a t="1 > 0"><!-- <c/> --><![CDATA[<d>]]>\n<b n="&e;!"/></a>'
     document = read_xml("a.xml", text.encode())
     assert document.locate(document.root[0])[1:] == (2, 1)
     assert document.attribute_source(document.root[0], "n").text == "x>y!"
@@ -94,8 +95,10 @@ def test_every_character_of_embedded_ocl_knows_its_place(write):
 
 def test_embedded_ocl_of_every_kind(load):
     model = load("""<class name="A">
-      <eAnnotations source="http://www.eclipse.org/OCL/Collection"><details key="nullFree" value="true"/></eAnnotations>
-      <ocl><details key="Rule" value="1"/><details key="Rule$message" value="'m'"/><details key="No" value=""/>
+      <eAnnotations source="http://www.eclipse.org/OCL/Collection">
+        <details key="nullFree" value="true"/></eAnnotations>
+      <ocl><details key="Rule" value="1"/><details key="Rule$message" value="'m'"/>
+        <details key="No" value=""/>
         <details key="Rule" value="inv: 2"/></ocl>
       <eOperations name="f"><ocl><details key="body" value="3"/><details key="pre_Ready" value="4"/>
         <details key="postcondition" value="5"/></ocl></eOperations>

@@ -138,6 +138,7 @@ class _Builder:
         return replace(
             member,
             derived=feature.derived,
+            primitive=self._catalogue.is_primitive(feature),
             identifier=getattr(feature, "iD", "identifier" in extras),
             static="static" in extras,
             default=feature.defaultValueLiteral or None,
@@ -174,7 +175,8 @@ class _Builder:
         properties = own + self._gained[entry.key]
         operations = [(each, self._operation(entry, each)) for each in source.eOperations]
         self._constraints += embedded_ocl(self._catalogue, entry, source)
-        for element, member in (*properties, *operations):
+        members: list[tuple[EObject | None, Property | Operation]] = [*properties, *operations]
+        for element, member in members:
             if element is not None:
                 self._constraints += embedded_ocl(self._catalogue, entry, element, member)
         originals = ((details_of(each, UML2).get("originalName"), member) for each, member in operations)
@@ -210,6 +212,7 @@ class _Builder:
                 documentation_of(enum),
                 self._catalogue.locate(enum),
                 tuple(dict.fromkeys(literal.name for literal in enum.eLiterals if literal.name)),
+                tuple((e.name, e.literal) for e in enum.eLiterals if e.literal and e.literal != e.name),
             )
             for enum, entry in self._catalogue.entries.items()
             if type(enum) is EEnum

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from pyecore.ecore import EClass, EEnum
+from pyecore.ecore import EClass, EDataType, EEnum
 
 from pathocl_emf.formats.ecore.annotations import EXTRAS, GENMODEL
-from pathocl_emf.formats.ecore.datatypes import container_kind, primitive_type
+from pathocl_emf.formats.ecore.datatypes import container_kind, is_java_primitive, primitive_type
 from pathocl_emf.formats.ecore.files import EcoreFile
 from pathocl_emf.formats.ecore.mending import Mended
 from pathocl_emf.formats.ecore.resource import EObject, details_of, id_of
@@ -71,6 +71,10 @@ class Catalogue:
         if typed.eGenericType is not None:
             return self._erasure(typed.eGenericType, frozenset())
         return None if typed.eType is None else self._types[typed.eType]
+
+    def is_primitive(self, typed: EObject) -> bool:
+        data_type = typed.eType
+        return type(data_type) is EDataType and is_java_primitive(data_type.name, _java_class(data_type))
 
     def classifier_type(self, classifier: EObject) -> Type:
         return self._types[classifier]

@@ -18,6 +18,7 @@ _WORDS: dict[Type, str] = {
     ANY: "object javaobject anysimpletype oclany",
 }
 _TYPES = {word: type_ for type_, words in _WORDS.items() for word in words.split()}
+_JAVA_PRIMITIVES = ("boolean", "byte", "char", "double", "float", "int", "long", "short")
 _COLLECTIONS = {
     "Sequence": "list elist eelist arraylist linkedlist",
     "Set": "set hashset",
@@ -43,6 +44,11 @@ def primitive_type(name: str, java_class: str | None = None) -> Type | None:
     # Ecore's `EInt` and `EIntegerObject`, XMLType's `IntObject`.
     plain = re.sub(r"^E(?=[A-Z][a-z])|(?<=[a-z])Object$", "", name).lower()
     return _TYPES.get(name.lower()) or _TYPES.get(plain) or (ANY if name == "EJavaObject" else None)
+
+
+def is_java_primitive(name: str, java_class: str | None) -> bool:
+    """Whether a value of the type is never null in EMF, as with `EInt` and XMLType's `Int`."""
+    return (java_class or name.removeprefix("E").lower()) in _JAVA_PRIMITIVES
 
 
 def container_kind(name: str, java_class: str | None) -> str | None:

@@ -62,7 +62,7 @@ class EcoreFile:
         number, *segments = fragment[1:].split("/")
         if start is not None and (inside := self._descend(start, segments)) is not None:
             return inside
-        if number.isdecimal() and len(number) < 9 or not number:
+        if re.fullmatch("[0-9]{0,8}", number):
             index = int(number or 0)
             return self._descend(self.roots[index], segments) if index < len(self.roots) else None
         return self._descend(next((r for r in self.roots if r.get("name") == number), None), segments)
@@ -129,3 +129,28 @@ def annotate(element: Element, source: str, details: dict[str, str]) -> Element:
     for key, value in details.items():
         add_element(annotation, "details", key=key, value=value)
     return annotation
+
+
+def links_of(element: Element, feature: str) -> list[tuple[str, str]]:
+    """A feature's links, whether written as an attribute or as children, each with its stated metaclass."""
+    found: list[tuple[str, str]] = []
+    stated = ""
+    for word in element.get(feature, "").split():
+        if re.fullmatch(r"\w+:E[A-Z]\w+", word):
+            stated = local_name(word)
+        elif found and not stated and _continues(found[-1][0], word):
+            found[-1] = f"{found[-1][0]} {word}", found[-1][1]
+        else:
+            found.append((word, stated))
+            stated = ""
+    for child in element.iterchildren(feature):
+        if link := child.get("href") or xmi_attribute(child, "idref"):
+            found.append((link, kind_of(child)))
+    return found
+
+
+def _continues(link: str, word: str) -> bool:
+    """Whether a word is the rest of a name or a path, whose writer did not escape a space."""
+    if "#" in link or link.startswith("/"):
+        return link.rpartition("#")[2].startswith("/") and "#" not in word and not word.startswith("/")
+    return "#" in word and not word.startswith("#")

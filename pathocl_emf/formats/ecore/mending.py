@@ -11,9 +11,9 @@ from urllib.parse import unquote
 from lxml import etree
 
 from pathocl_emf.formats.ecore.annotations import ECORE, EMOF, EXTRAS, GENMODEL, UML2, holds_ocl
-from pathocl_emf.formats.ecore.files import XMI_ID, EcoreFile, add_element, annotate, kind_of
+from pathocl_emf.formats.ecore.files import XMI_ID, EcoreFile, add_element, annotate, kind_of, links_of
 from pathocl_emf.formats.ecore.workspace import UnresolvedError, Workspace
-from pathocl_emf.formats.xml_document import Element, local_name, xmi_attribute
+from pathocl_emf.formats.xml_document import Element
 from pathocl_emf.source import Source
 
 _NAMESPACES = {
@@ -26,6 +26,7 @@ VALUES = {
     "EPackage": ("nsURI", "nsPrefix"),
     "EClass": ("abstract", "interface"),
     "EDataType": ("instanceClassName", "instanceTypeName"),
+    "EEnumLiteral": ("literal",),
     "EAttribute": (*_TYPED, "derived", "iD", "defaultValueLiteral"),
     "EReference": (*_TYPED, "derived", "containment", "defaultValueLiteral"),
     "EOperation": _TYPED,
@@ -234,31 +235,11 @@ class _Mender:
 
     def _warn(self, file: EcoreFile, element: Element, message: str, once: str | None = None) -> None:
         # Several files may spell the way to one missing file differently.
-        key = once and ("#" in once and once or once.rpartition("/")[2] if once.endswith(".ecore") else once)
+        key = once.rpartition("/")[2] if once and once.endswith(".ecore") else once
         if key not in self._warned:
             self._result.warnings.append(f"{file.place(element)}: {message}")
         if key:
             self._warned.add(key)
-
-
-def links_of(element: Element, feature: str) -> list[tuple[str, str]]:
-    """A feature's links, whether written as an attribute or as children, each with its stated metaclass."""
-    found, hint = [], ""
-    words = element.get(feature, "").split()
-    if feature not in ("eSuperTypes", "references") and len(words) > 1:
-        # A single link can hold a space that its writer did not escape.
-        typed = ":" in words[0] and "/" not in words[0] and "#" not in words[0]
-        words = [words[0], " ".join(words[1:])] if typed else [" ".join(words)]
-    for position, word in enumerate(words, 1):
-        if ":" in word and "#" not in word and "/" not in word and position < len(words):
-            hint = local_name(word)
-        else:
-            found.append((word, hint))
-            hint = ""
-    for child in element.iterchildren(feature):
-        if link := child.get("href") or xmi_attribute(child, "idref"):
-            found.append((link, kind_of(child)))
-    return found
 
 
 def _last_name(link: str) -> str:

@@ -15,7 +15,17 @@ from pathocl_emf.formats.ecore.mending import VALUES
 from pathocl_emf.formats.ecore.resource import EObject
 from pathocl_emf.formats.xml_document import Element
 
-_KINDS = ("EPackage", "EClass", "EEnum", "EDataType", "EAttribute", "EReference", "EOperation", "EParameter")
+_KINDS = (
+    "EEnumLiteral",
+    "EPackage",
+    "EClass",
+    "EEnum",
+    "EDataType",
+    "EAttribute",
+    "EReference",
+    "EOperation",
+    "EParameter",
+)
 _CONTENTS = (
     "eClassifiers",
     "eSubpackages",

@@ -37,9 +37,10 @@ class _Upgrade:
         content = self._document.root.find("XMI.content")
         top = etree.Element("XMI")
         for element in () if content is None else content:
-            self._element(element, top)
+            if "uml" in str(element.tag).lower():
+                self._element(element, top)
         if not len(top):
-            cause = "is XMI 1.0 or holds no UML 1.x model; export it as XMI 1.2, or as UML 2"
+            cause = "is XMI 1.0, MOF 1.x or another old format; export it as UML 2, or as UML 1.4 in XMI 1.2"
             raise self._document.error(self._document.root, cause)
         for link in self._generalizations:
             child = _reference(link, "child") or _reference(link, "subtype")

@@ -1,0 +1,48 @@
+"""`pathocl add`: write a constraint into a model or a suite."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pathocl_emf.cli.common import Format, FormatOption, ModelArgument, finish, note, open_model, print_row
+
+
+def command(
+    model: ModelArgument,
+    constraint: Annotated[
+        str,
+        typer.Argument(metavar="CONSTRAINT", help="OCL text with its context, or - to read it from stdin."),
+    ],
+    english: Annotated[
+        str | None, typer.Option("--english", help="The rule in English, kept as its documentation.")
+    ] = None,
+    name: Annotated[str | None, typer.Option("--name", help="The constraint's name.")] = None,
+    to: Annotated[
+        Path | None,
+        typer.Option("--to", metavar="FILE", help="Append to this .ocl or .use file, not to MODEL."),
+    ] = None,
+    diff: Annotated[bool, typer.Option("--diff", help="Show the change and write nothing.")] = False,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Check a constraint and write it into the model, changing only the lines that must change."""
+    from pathocl_emf.formats.writeback import InvalidConstraintError, add_constraint
+    from pathocl_emf.source import decode
+
+    ocl = decode(sys.stdin.buffer.read(), "stdin") if constraint == "-" else constraint
+    try:
+        written = add_constraint(open_model(model), ocl, english=english, name=name, target=to, dry_run=diff)
+    except InvalidConstraintError as error:
+        note(f"{error}\nNothing was written.")
+        if output is Format.JSONL:
+            print_row({"path": str(to or model), "changed": False, "error": str(error)})
+        finish(findings=True)
+        return
+    called = written.name or "the constraint"
+    if output is Format.JSONL:
+        print_row({**written._asdict(), "path": str(written.path)})
+    elif not written.changed:
+        (note if diff else print)(f"{written.path} already has {called}; nothing changed")
+    else:
+        print(written.diff if diff else f"Added {called} to {written.path}\n", end="")
