@@ -19,7 +19,7 @@ def subject(constraint: Constraint) -> Hashable:
     member = constraint.member
     if constraint.kind == "inv" or not isinstance(member, Operation):
         return None
-    return member.name, tuple(parameter.type for parameter in member.parameters)
+    return member_key(member)
 
 
 def as_assertion(constraint: Constraint) -> Constraint:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pathocl_emf.analysis.clauses import clashing_helper, split, subject
+from pathocl_emf.analysis.defaults import DEFAULT_BOUND, DEFAULT_TIMEOUT
 from pathocl_emf.analysis.encoding.decoding import Instance
 from pathocl_emf.analysis.encoding.limits import Deadline
 from pathocl_emf.analysis.encoding.problem import Question
-from pathocl_emf.analysis.search import DEFAULT_BOUND, DEFAULT_TIMEOUT, holds, search
+from pathocl_emf.analysis.search import holds, search
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.ocl.tree import Constraint
 
@@ -48,7 +49,7 @@ def compare(
     deadline = Deadline(timeout)
     (first, second), known = split(model, (a, b), definitions)
     reason = None
-    for judged in dict.fromkeys(map(subject, (*first, *second))):
+    for judged in sorted(dict.fromkeys(map(subject, (*first, *second))), key=bool):
         ours, theirs = (tuple(c for c in side if subject(c) == judged) for side in (first, second))
         outcome = search(model, Question(ours, theirs, either_way=True), known, bound, deadline)
         if outcome.instance:
@@ -75,11 +76,7 @@ def triviality(
     (judged,), known = split(model, [constraints], definitions)
 
     def possible(question: Question) -> bool:
-        # Two objects of a class nearly always do, at a fraction of the cost.
-        sizes = dict.fromkeys((min(2, bound), bound))
-        return any(
-            search(model, question, known, size, deadline, "existence").found is not False for size in sizes
-        )
+        return search(model, question, known, bound, deadline, "existence").found is not False
 
     groups = [tuple(c for c in judged if subject(c) == key) for key in dict.fromkeys(map(subject, judged))]
     if groups and not any(possible(Question(failing=group)) for group in groups):

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pathocl_emf.analysis.clauses import split, subject
+from pathocl_emf.analysis.defaults import DEFAULT_BOUND, DEFAULT_TIMEOUT
 from pathocl_emf.analysis.encoding.decoding import Instance
 from pathocl_emf.analysis.encoding.limits import Deadline
 from pathocl_emf.analysis.encoding.problem import Question
-from pathocl_emf.analysis.search import DEFAULT_BOUND, DEFAULT_TIMEOUT, Outcome, search
+from pathocl_emf.analysis.search import Outcome, search
+from pathocl_emf.analysis.wording import within
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.ocl.evaluation import Evaluator
 from pathocl_emf.ocl.tree import Constraint
@@ -48,13 +50,12 @@ def find_examples(
         model, Question(group, populated=contexts[:1]), known, bound, deadline.share(0.5), "example"
     )
     bad = search(model, Question(failing=group), known, bound, deadline, "example")
-    within = f"with up to {bound} objects of each class"
     return Examples(
         good.instance,
         bad.instance,
         bound,
-        _note(good, f"No instance {within} satisfies it, except those without any {contexts[0]}."),
-        _note(bad, f"No instance {within} breaks it."),
+        _note(good, f"No instance {within(bound)} satisfies it, except those without any {contexts[0]}."),
+        _note(bad, f"No instance {within(bound)} breaks it."),
         _violators(group, bad.instance, known) if bad.instance else (),
     )
 

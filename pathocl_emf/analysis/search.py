@@ -7,7 +7,9 @@ objects require are added and the search runs again, until the answer is a legal
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
@@ -15,22 +17,23 @@ from typing import Literal
 from pathocl_emf.analysis.encoding.backend import Solution, Solver
 from pathocl_emf.analysis.encoding.decoding import MAX_OBJECTS, Decoder, Instance
 from pathocl_emf.analysis.encoding.layout import MAX_RAISED, Layout, requirements
-from pathocl_emf.analysis.encoding.limits import Deadline, Undecided
+from pathocl_emf.analysis.encoding.limits import Deadline, OutOfTime, Undecided
 from pathocl_emf.analysis.encoding.polishing import Polisher
 from pathocl_emf.analysis.encoding.population import Scale
-from pathocl_emf.analysis.encoding.problem import Problem, Question
+from pathocl_emf.analysis.encoding.problem import Problem, Question, operation_of
 from pathocl_emf.analysis.encoding.terms import Term, all_of, any_of, eq, le, not_, or_
-from pathocl_emf.analysis.encoding.usage import Definitions, Usage
+from pathocl_emf.analysis.encoding.usage import Definitions, Usage, member_key
 from pathocl_emf.analysis.encoding.world import World
+from pathocl_emf.analysis.validation.structure import breaches
 from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.state import Invocation
 from pathocl_emf.ocl.checker import check_embedded
 from pathocl_emf.ocl.evaluation import EvaluationError, Evaluator
 from pathocl_emf.ocl.tree import Constraint, Dialect
 
-DEFAULT_BOUND = 4
-DEFAULT_TIMEOUT = 20.0
-
 _REPLAYS = 4
+_MANY_SLOTS = 32
+_MAX_STEPS = 20_000_000
 # After this many rounds of adding required links, a legal instance is worth more than the very smallest.
 _PATIENT_ROUNDS = 3
 
@@ -55,7 +58,10 @@ class _Unconfirmed(Undecided):
 def _own_definitions(model: ClassModel) -> tuple[Constraint, ...]:
     dialect = Dialect.USE if model.format == "use" else Dialect.ECLIPSE
     return tuple(
-        c for checked in check_embedded(model, dialect) if checked.valid for c in checked.constraints
+        c
+        for checked in check_embedded(model, dialect, linked=True)
+        if checked.valid
+        for c in checked.constraints
     )
 
 
@@ -68,11 +74,19 @@ def holds(constraints: Iterable[Constraint], instance: Instance, definitions: Se
     """Whether the evaluator finds all of some constraints true of an instance."""
     for constraint in constraints:
         call = instance.call if constraint.kind in ("pre", "post") else None
-        if call and not instance.state.model.is_subclass(call.receiver.class_name, constraint.context):
+        if constraint.kind != "inv" and not (call and _is_about(constraint, call)):
             continue
-        if not Evaluator(instance.state, constraint.dialect, definitions, exact=True).holds(constraint, call):
+        evaluator = Evaluator(
+            instance.state, constraint.dialect, definitions, exact=True, max_steps=_MAX_STEPS
+        )
+        if not evaluator.holds(constraint, call):
             return False
     return True
+
+
+def _is_about(condition: Constraint, call: Invocation) -> bool:
+    inherited = call.after.model.is_subclass(call.receiver.class_name, condition.context)
+    return inherited and member_key(operation_of(condition)) == member_key(call.operation)
 
 
 def search(
@@ -112,46 +126,83 @@ class _Search:
         self._usage = Usage(model, read, Definitions(model, definitions), question.populated)
         # Associations that no constraint reads, but that the objects of an answer need.
         self._further: set[str] = set()
+        self._most_objects = MAX_OBJECTS
 
     def run(self) -> Outcome:
+        small = self._with_few()
+        if small is None:
+            return self._in_full()
+        if self._purpose == "witness" and small.instance:
+            # A smaller witness can have been missed only if it has three objects of one class.
+            self._most_objects = len(small.instance.state.objects) - 1
+            with suppress(Undecided):
+                if (
+                    self._most_objects > 2
+                    and (smaller := self._attempt(Scale.SINGLE, {}, self._deadline.share(0.25))).found
+                ):
+                    return smaller
+        return small
+
+    def _with_few(self) -> Outcome | None:
+        """An answer with one or two objects of each class. That mostly does, at a fraction of the cost."""
+        bound = self._bound
+        sizes = {"existence": (2,), "any": (1, 2)}.get(
+            self._purpose, (2,) * (len(self._layout({}).slots) > _MANY_SLOTS)
+        )
+        try:
+            for self._bound in (size for size in sizes if size < bound):
+                if (outcome := self._attempt(Scale.SINGLE, {}, self._deadline.share(0.5))).found:
+                    return outcome
+        except (_Unconfirmed, OutOfTime):
+            pass
+        finally:
+            self._bound = bound
+        return None
+
+    def _in_full(self) -> Outcome:
         outcome = self._attempt(Scale.SINGLE, {}, self._deadline)
         if outcome.found:
             return outcome
-        doubt: Undecided | None = None
-        if self._usage.counts or self._layout({}).largest_lower > 1:
+        lower = self._layout({}).largest_lower
+        needed = max(self._usage.magnitude, lower + 1)
+        if self._usage.counts or lower > 1:
             try:
-                if (outcome := self._beyond_the_bound()).found:
-                    return outcome
-            except Undecided as undecided:
-                doubt = undecided
-        demand = {name: count for name, count in self._usage.demand.items() if count > self._bound}
-        if len(self._layout(demand).slots) > len(self._layout({}).slots):
-            try:
-                if (outcome := self._attempt(Scale.SINGLE, demand, self._deadline.share(0.25))).found:
-                    return outcome
-            except _Unconfirmed:
-                raise
-            except Undecided:
-                pass
-        if doubt and max(self._usage.magnitude, self._layout({}).largest_lower) >= min(
-            self._bound, MAX_RAISED
-        ):
-            raise Undecided(f"the answer depends on numbers of objects beyond the bound, and {doubt}")
-        return Outcome(False)
+                outcome = self._with_crowds(self._deadline.share(0.25 if needed <= MAX_RAISED else 1))
+            except Undecided as doubt:
+                if needed > max(MAX_RAISED, self._bound):
+                    raise Undecided(
+                        f"it depends on numbers of objects beyond the bound, and {doubt}"
+                    ) from doubt
+                # The numbers are small enough to be reached with objects that all stand for themselves.
+                return self._with_more(dict.fromkeys(self._model.classes, math.ceil(needed)), self._deadline)
+        if outcome.found:
+            return outcome
+        try:
+            return self._with_more(self._usage.demand, self._deadline.share(0.25))
+        except _Unconfirmed:
+            raise
+        except Undecided:
+            return outcome
 
-    def _beyond_the_bound(self) -> Outcome:
+    def _with_more(self, demand: Mapping[str, int], deadline: Deadline) -> Outcome:
+        """Search again with more objects of some classes than the bound promises."""
+        if len(self._layout(demand).slots) == len(self._layout({}).slots):
+            return Outcome(False)
+        return self._attempt(Scale.SINGLE, demand, deadline)
+
+    def _with_crowds(self, deadline: Deadline) -> Outcome:
         """Let each object stand for a crowd, so that a count can reach any number."""
-        deadline = self._deadline.share(0.75)
+        checked = None
         for scale in (Scale.COPIES, Scale.NESTED):
-            if not self._is_satisfiable(self._problem(Scale.LOOSE, {}, deadline), Solver(), deadline):
-                return Outcome(False)
+            if checked != self._further:
+                checked = set(self._further)
+                if not self._is_satisfiable(self._problem(Scale.LOOSE, {}, deadline), Solver(), deadline):
+                    return Outcome(False)
             if self._purpose == "existence":
                 return Outcome(True)
-            try:
+            with suppress(_Unconfirmed):
                 if (outcome := self._attempt(scale, {}, deadline)).found:
                     return outcome
-            except _Unconfirmed:
-                continue
         raise Undecided("no large instance could be built to settle it")
 
     def _layout(self, demand: Mapping[str, int]) -> Layout:
@@ -159,7 +210,9 @@ class _Search:
 
     def _problem(self, scale: Scale, demand: Mapping[str, int], deadline: Deadline) -> Problem:
         two_states = any(constraint.kind == "post" for constraint in self._question.constraints)
-        world = World(self._usage, self._layout(demand), scale, self._bound, deadline, two_states=two_states)
+        # Products of weights are hard on the solver, and one crowd beside one other object mostly does.
+        layout = Layout(self._usage, self._further, 2, {}) if scale is Scale.NESTED else self._layout(demand)
+        world = World(self._usage, layout, scale, self._bound, deadline, two_states=two_states)
         return Problem(world, self._question)
 
     @staticmethod
@@ -187,7 +240,9 @@ class _Search:
         """An instance that the evaluator agrees with; or None, after adding associations that it needs."""
         world = problem.world
         population, layout = world.population, world.layout
-        exact = all_of([*world.faithful, not_(any_of(world.cut_short)), le(population.size(), MAX_OBJECTS)])
+        exact = all_of(
+            [*world.faithful, not_(any_of(world.cut_short)), le(population.size(), self._most_objects)]
+        )
         solver.add(exact, deadline)
         solution = first if first.holds(exact) else solver.check([], deadline)
         reason = "the constraint uses an operation or a range that the solver can only approximate"
@@ -200,7 +255,11 @@ class _Search:
                 polisher.prefer([not_(any_of(population.used(slot) for slot in sorted(lacking)))])
             if self._purpose == "example":
                 polisher.prefer([problem.plainly_false] * bool(self._question.failing) + problem.exercising)
-            polisher.shrink()
+                polisher.spread()
+            if self._purpose == "any" and world.scale is Scale.SINGLE:
+                polisher.thin_out()
+            else:
+                polisher.shrink()
             if needy := {s.class_name for s in lacking if polisher.solution.holds(population.used(s))}:
                 self._further |= requirements(self._model).closure(needy)
                 return None
@@ -224,7 +283,8 @@ class _Search:
             sides = (
                 holds(side, instance, self._definitions) for side in (question.holding, question.failing)
             )
-            if question.is_answered(*sides):
+            states = [instance.state, *([instance.call.before] if instance.call else [])]
+            if question.is_answered(*sides) and not any(map(breaches, states)):
                 return (
                     replace(instance, outline=outline.instance(), crowds=outline.crowds)
                     if outline.crowds

@@ -6,22 +6,22 @@ only those are added. So a question about one corner of a large model never enco
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from pathocl_emf.analysis.clauses import subject
+from pathocl_emf.analysis.defaults import DEFAULT_BOUND, DEFAULT_TIMEOUT
 from pathocl_emf.analysis.encoding.decoding import Instance
 from pathocl_emf.analysis.encoding.limits import Deadline
 from pathocl_emf.analysis.encoding.problem import Question
-from pathocl_emf.analysis.search import DEFAULT_BOUND, Outcome, Purpose, definitions_for, holds, search
+from pathocl_emf.analysis.search import Outcome, definitions_for, holds, search
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.ocl.evaluation import EvaluationError
 from pathocl_emf.ocl.tree import Constraint
 
 Kind = Literal["always-true", "never-true", "implied", "conflict", "empty-class", "undecided"]
 
-DEFAULT_TIMEOUT = 10.0
 _ADDED_AT_ONCE = 3
 
 
@@ -41,9 +41,9 @@ class Finding:
     reason: str | None = None
 
 
-def count_questions(model: ClassModel, constraints: Sequence[Constraint]) -> int:
+def count_steps(model: ClassModel, constraints: Sequence[Constraint]) -> int:
     """How often `analyze` will call its `advance`."""
-    return len(_judged(constraints)) + len(_concrete_classes(model))
+    return 2 * len(_judged(constraints)) + len(_concrete_classes(model))
 
 
 def analyze(
@@ -88,9 +88,13 @@ class _Analysis:
         # The clauses that nothing has been found against, and that the solver can encode.
         self._sound: list[Constraint] = []
         self._never: list[Constraint] = []
+        self._outcomes: dict[Hashable, Outcome] = {}
 
     def findings(self) -> Iterator[Finding]:
-        alone = {id(clause): self._on_its_own(clause) for clause in self._clauses}
+        alone: dict[int, Finding | None] = {}
+        for clause in self._clauses:
+            alone[id(clause)] = self._on_its_own(clause)
+            self._advance()
         self._sound = [clause for clause in self._clauses if alone[id(clause)] is None]
         yield from filter(None, alone.values())
         conflicts = [*self._class_findings(), *self._condition_conflicts()]
@@ -108,11 +112,19 @@ class _Analysis:
             self._advance()
         yield from reversed(implied)
 
-    def _search(
-        self, question: Question, deadline: Deadline | None = None, purpose: Purpose = "any"
-    ) -> Outcome:
-        deadline = deadline or Deadline(self._timeout)
-        return search(self._model, question, self._definitions, self._bound, deadline, purpose)
+    def _search(self, question: Question, deadline: Deadline | None = None) -> Outcome:
+        key = (
+            tuple(map(id, question.holding)),
+            tuple(map(id, question.failing)),
+            question.populated,
+            id(question.calling),
+        )
+        if key not in self._outcomes:
+            deadline = deadline or Deadline(self._timeout)
+            self._outcomes[key] = search(
+                self._model, question, self._definitions, self._bound, deadline, "any"
+            )
+        return self._outcomes[key]
 
     def _on_its_own(self, clause: Constraint) -> Finding | None:
         context = (clause.context,)

@@ -16,6 +16,14 @@ _MAX_ITEMS = 8
 _MAX_CHARACTERS = 40
 
 
+def describe_verdict(comparison: Comparison) -> str:
+    if comparison.verdict == "equivalent":
+        return f"They accept the same instances, among those {within(comparison.bound)}."
+    if comparison.verdict == "different":
+        return "They do not accept the same instances."
+    return f"It is not known whether they accept the same instances: {comparison.reason}."
+
+
 def describe_witness(comparison: Comparison, first_name: str, second_name: str) -> str | None:
     """Which of two constraints accepts their witness, and the witness itself."""
     if comparison.witness is None:
@@ -48,8 +56,8 @@ def describe_call(call: Invocation) -> str:
     return f"{call.receiver.name}.{call.operation.name}({given}){result}"
 
 
-def describe_crowds(instance: Instance) -> list[str]:
-    return [f"{name} stands for {count:,} objects like it" for name, count in instance.crowds.items()]
+def within(bound: int) -> str:
+    return f"with up to {bound} object{'s' * (bound != 1)} of each class"
 
 
 def _describe_state(state: State, crowds: Mapping[str, int]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import z3
 
-from pathocl_emf.analysis.encoding.limits import Deadline, Undecided
+from pathocl_emf.analysis.encoding.limits import Deadline, OutOfTime, Undecided
 from pathocl_emf.analysis.encoding.terms import FUNCTION, VARIABLE, Constant, Node, Sort, Term, sort_of
 
 _WITH_ARRAY = {
@@ -70,8 +70,9 @@ class Solver:
             reason = self._solver.reason_unknown()
             if "interrupted" in reason:
                 raise KeyboardInterrupt
-            late = "timeout" in reason or "cancel" in reason
-            raise Undecided("the time limit was reached" if late else "the arithmetic is beyond the solver")
+            if "timeout" in reason or "cancel" in reason:
+                raise OutOfTime
+            raise Undecided("its arithmetic or its strings are beyond the solver")
         return Solution(self, self._solver.model()) if answer == z3.sat else None
 
     def blamed(self, assumptions: Sequence[Term]) -> list[int]:

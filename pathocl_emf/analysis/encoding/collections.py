@@ -15,6 +15,7 @@ from pathocl_emf.analysis.encoding.values import (
     Item,
     Many,
     Record,
+    Ref,
     Scalar,
     Value,
     arranged,
@@ -50,7 +51,8 @@ def collected(world: World, kind: CollectionKind, items: Sequence[Item]) -> Many
         weights = world.population.weights
         for index, item in enumerate(found):
             if slot := fixed_slot(item.value):
-                found[index] = item._replace(weight=ite(eq(item.weight, 1), 1, weights[slot]))
+                reached_once = eq(item.weight, 1) if world.scale.buildable else False
+                found[index] = item._replace(weight=ite(reached_once, 1, weights[slot]))
     return many(kind, found)
 
 
@@ -86,7 +88,7 @@ def _without(items: Sequence[Item], others: Sequence[Item]) -> list[Item]:
 
 
 def _counted(site: Site, items: Sequence[Item]) -> Term:
-    settled = site.world.scale is Scale.LOOSE and id(site.node) in site.world.usage.settled
+    settled = site.world.scale is Scale.LOOSE and site.world.usage.is_settled(site.node)
     return size(unweighted(items) if settled else items)
 
 
@@ -105,8 +107,10 @@ def _emptiness(site: Site, source: Many) -> Value:
 def _occurrences(site: Site, source: Value, value: Value) -> Value:
     found = matching(source.items, value) if isinstance(source, Many) else []
     if site.node.name == "count":
-        copies = fixed_slot(value) and isinstance(source, Many) and source.kind.unique
-        result = integer(ite(source.null, 0, _counted(site, unweighted(found) if copies else found)))
+        if isinstance(value, Ref):
+            found = [item._replace(weight=item.repeats) for item in found]
+        unique = isinstance(source, Many) and source.kind.unique
+        result = integer(ite(source.null, 0, _counted(site, unweighted(found) if unique else found)))
     else:
         # On a null collection, USE's `includes` and `excludes` are both false.
         result = boolean(and_(not_(source.null), eq(non_empty(found), site.node.name == "includes")))
@@ -140,7 +144,7 @@ def _sum(site: Site, source: Many) -> Value:
 @encodes(_C, "max", "min")
 def _extreme(site: Site, source: Many) -> Value:
     best: Value = NULL
-    for guard, value, _ in source.items:
+    for guard, value, *_ in source.items:
         if isinstance(value, Scalar):
             better = (
                 choose([(best.null, value)], extreme(site, best, value))
@@ -189,12 +193,17 @@ def _product(site: Site, source: Many, other: Many) -> Value:
 
 def flattened(items: Sequence[Item], *, deep: bool, keep_null: bool = True) -> Iterator[Item]:
     """The items of nested collections, at every depth or one level down."""
-    for guard, value, weight in items:
+    for guard, value, weight, repeats in items:
         if not isinstance(value, Many):
-            yield Item(guard, value, weight)
+            yield Item(guard, value, weight, repeats)
             continue
         inner = [
-            Item(and_(guard, not_(value.null), item.guard), item.value, terms.multiply(weight, item.weight))
+            Item(
+                and_(guard, not_(value.null), item.guard),
+                item.value,
+                terms.multiply(weight, item.weight),
+                terms.multiply(weight, item.repeats),
+            )
             for item in value.items
         ]
         yield from flattened(inner, deep=True) if deep else inner

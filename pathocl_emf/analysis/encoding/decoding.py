@@ -110,8 +110,8 @@ class Decoder:
                 state.insert(link)
         for slot, operation, arguments, when, result in world.answers:
             if when == before and slot in present:
-                key = tuple(_frozen(self._stored(a, before, slot.class_name, "text")) for a in arguments)
-                returned = self._stored(result, before, slot.class_name, operation.name)
+                key = tuple(_frozen(self.stored(a, before, slot.class_name, "text")) for a in arguments)
+                returned = self.stored(result, before, slot.class_name, operation.name)
                 state.answers.update(
                     {(o, operation.name, key): returned for o in self._objects[slot, before]}
                 )
@@ -126,7 +126,7 @@ class Decoder:
         )
         objects = self._objects[slot, before]
         if value is not None:
-            first = self._stored(value, before, slot.class_name, member.name)
+            first = self.stored(value, before, slot.class_name, member.name)
             varied = self._varied and member.name in world.usage.compared
             values = self._variations(first) if varied else iter([first] * len(objects))
         elif member.derived or not world.multiplicity(member).lower:
@@ -200,16 +200,16 @@ class Decoder:
         return list(product(*groups))
 
     def _invocation(self, call: Call, before: State, after: State) -> Invocation:
-        receiver = self._stored(call.receiver, False, "", "")
+        receiver = self.stored(call.receiver, False, "", "")
         assert isinstance(receiver, Object)
         arguments = {
-            parameter.name: self._stored(value, False, receiver.class_name, parameter.name)
+            parameter.name: self.stored(value, False, receiver.class_name, parameter.name)
             for parameter, value in zip(call.operation.parameters, call.arguments, strict=True)
         }
-        result = self._stored(call.result, False, receiver.class_name, "result")
+        result = self.stored(call.result, False, receiver.class_name, "result")
         return Invocation(call.operation, receiver, arguments, before, after, result)
 
-    def _stored(self, value: Value, before: bool, class_name: str, name: str) -> Stored:
+    def stored(self, value: Value, before: bool, class_name: str, name: str) -> Stored:
         solution = self._solution
         if solution.holds(value.undefined):
             return None
@@ -220,7 +220,7 @@ class Decoder:
                 return next((objects[0] for objects in found if objects), None)
             case Record():
                 return states.Record(
-                    {n: self._stored(v, before, class_name, n) for n, v in value.parts.items()}
+                    {n: self.stored(v, before, class_name, n) for n, v in value.parts.items()}
                 )
             case Many():
                 return list(self._elements(value, before, class_name, name))
@@ -241,7 +241,7 @@ class Decoder:
     def _elements(self, value: Many, before: bool, class_name: str, name: str) -> Iterator[Stored]:
         for item in value.items:
             if self._solution.holds(item.guard):
-                first = self._stored(item.value, before, class_name, name)
+                first = self.stored(item.value, before, class_name, name)
                 if (weight := self._solution.integer(item.weight)) > MAX_OBJECTS:
                     raise Undecided("a witness would be too large to check")
                 if isinstance(first, Object) and value.kind.unique:

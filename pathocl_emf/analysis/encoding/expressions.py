@@ -54,11 +54,13 @@ class Encoder:
         self.world = world
         # For each part of an expression, the ways for it to have something to work on.
         self.exercised: dict[Hashable, list[Term]] = {}
+        # The condition under which the object at hand counts towards that.
+        self.focus: Term = True
         self._active: Counter[int] = Counter()
         self._calls: dict[Hashable, Value] = {}
 
     def note(self, key: Hashable, scope: Scope, condition: Term) -> None:
-        self.exercised.setdefault(key, []).append(and_(scope.reach, condition))
+        self.exercised.setdefault(key, []).append(and_(self.focus, scope.reach, condition))
 
     def value(self, node: Expression, scope: Scope) -> Value:
         self.world.deadline.remaining()
@@ -130,10 +132,7 @@ class Encoder:
             for part in node.items
         ]
         items = [item for part in parts for item in part.items]
-        if len(parts) == 1:
-            made = many(node.type.kind, items)
-        else:
-            made = collections.collected(self.world, node.type.kind, items)
+        made = many(node.type.kind, distinct(items) if node.type.kind.unique and len(parts) > 1 else items)
         return spoiled(made, null=any_of(p.null for p in parts), invalid=any_of(p.invalid for p in parts))
 
     def _range(self, node: tree.Range, scope: Scope) -> Many:

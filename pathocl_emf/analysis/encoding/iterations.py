@@ -62,9 +62,8 @@ class Loop(NamedTuple):
             for declared, item in zip(self.node.variables, chosen, strict=True):
                 scope = scope.bind(declared.name, item.value, item.guard)
                 weight = terms.multiply(weight, item.weight)
-            found.append(
-                Item(all_of(i.guard for i in chosen), self.encoder.value(self.node.body, scope), weight)
-            )
+            value = self.encoder.value(self.node.body, scope)
+            found.append(Item(all_of(item.guard for item in chosen), value, weight, weight))
         return found
 
     def result_kind(self, *, unique: bool, ordered: bool | None = None) -> CollectionKind:
@@ -167,7 +166,8 @@ def _by_slot(items: Sequence[Item]) -> tuple[dict[Slot, Term], Term]:
 def _closure(loop: Loop) -> Value:
     world = loop.scope.world
     kind = loop.result_kind(unique=True)
-    reached, null = _by_slot(loop.source.items)
+    sources, null = _by_slot(loop.source.items)
+    reached = sources
     steps: dict[Slot, dict[Slot, Term]] = {}
     flaws: dict[Slot, tuple[Term, Term]] = {}
     waiting = list(reached)
@@ -179,12 +179,11 @@ def _closure(loop: Loop) -> Value:
             waiting += steps[slot]
     for _ in steps:
         world.deadline.remaining()
-        reached = {
-            slot: or_(
-                reached.get(slot, False), *(and_(g, steps[s].get(slot, False)) for s, g in reached.items())
-            )
-            for slot in sorted(steps)
-        }
+        ways = {slot: [sources.get(slot, False)] for slot in sorted(steps)}
+        for start, guard in reached.items():
+            for slot, step in steps[start].items():
+                ways[slot].append(and_(guard, step))
+        reached = {slot: any_of(found) for slot, found in ways.items()}
     items = [Item(guard, only(slot), world.population.weights[slot]) for slot, guard in reached.items()]
     if kind.ordered and world.usage.needs_order:
         # The evaluator walks depth first. Allowing every order covers that one, and replay rejects the rest.

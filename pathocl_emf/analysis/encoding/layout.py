@@ -18,21 +18,13 @@ from pathocl_emf.model.elements import Association
 MAX_RAISED = 8
 
 
-def lower_bound(model: ClassModel, association: Association, position: int) -> int:
-    """How many objects at one end the other ends must be linked to. Derived links are not stored."""
+def _required_links(model: ClassModel, association: Association, position: int) -> int:
+    """How many objects an instance must store at one end. A derived end stores none."""
     end = association.ends[position]
-    if end.qualifiers or is_derived(model, association):
-        return 0
-    return end.multiplicity.lower
-
-
-def is_derived(model: ClassModel, association: Association) -> bool:
-    return association.name in _derived(model)
-
-
-@lru_cache(maxsize=8)
-def _derived(model: ClassModel) -> frozenset[str | None]:
-    return frozenset(p.association for c in model.classes.values() for p in c.properties if p.derived)
+    owners = (model.classes[other.class_name] for other in association.ends)
+    members = (m for owner in owners for m in owner.properties if m.association == association.name)
+    derived = end.multiplicity.lower and any(m.name == end.role and (m.derived or m.union) for m in members)
+    return 0 if derived or end.qualifiers else end.multiplicity.lower
 
 
 class Requirements:
@@ -44,11 +36,12 @@ class Requirements:
         for association in model.associations.values():
             for position, end in enumerate(association.ends):
                 needy = [association.name] if association.has_class else []
-                if lower_bound(model, association, position):
+                if _required_links(model, association, position):
                     needy += [other.class_name for at, other in enumerate(association.ends) if at != position]
                 for name in needy:
                     self._own.setdefault(name, []).append((association.name, end.class_name))
-        self._costs = self._estimate_costs()
+        # For each concrete class, roughly how many objects one of its own brings with it.
+        self.costs = self._estimate_costs()
 
     def of(self, class_name: str) -> Iterator[tuple[str, str]]:
         """Each association that an object needs a link of, with the class at the far end."""
@@ -57,8 +50,8 @@ class Requirements:
 
     def cheapest(self, classes: Iterable[str]) -> str | None:
         """The class whose objects bring the fewest others with them, and of those the most general."""
-        concrete = (name for name in classes if name in self._costs)
-        return min(concrete, key=lambda n: (self._costs[n], len(self._model.ancestors(n)), n), default=None)
+        concrete = (name for name in classes if name in self.costs)
+        return min(concrete, key=lambda n: (self.costs[n], len(self._model.ancestors(n)), n), default=None)
 
     def closure(self, classes: Iterable[str]) -> set[str]:
         """The associations that objects of some classes need, and that the objects they bring need."""
@@ -102,6 +95,7 @@ class Layout:
     def __init__(self, usage: Usage, further: Iterable[str], bound: int, demand: Mapping[str, int]) -> None:
         model = self.model = usage.model
         self.associations = [model.associations[name] for name in sorted({*usage.associations, *further})]
+        self._read = usage.associations
         reached = set(usage.reached)
         required: Counter[str] = Counter()
         self.largest_lower = 0
@@ -109,7 +103,7 @@ class Layout:
             reached.update([association.name] * association.has_class)
             for position, end in enumerate(association.ends):
                 reached.add(end.class_name)
-                lower = lower_bound(model, association, position)
+                lower = self.lower_bound(association, position)
                 required[end.class_name] += lower + (lower > 1)
                 self.largest_lower = max(self.largest_lower, lower)
         self.slots: list[Slot] = []
@@ -118,6 +112,13 @@ class Layout:
             count = max(bound, min(wanted, MAX_RAISED))
             self.slots += [Slot(len(self.slots) + offset, name) for offset in range(count)]
         self._of_class: dict[str, list[Slot]] = {}
+
+    def lower_bound(self, association: Association, position: int) -> int:
+        """The fewest objects at one end. A derived end that is read without a definition keeps its bound."""
+        end = association.ends[position]
+        if association.name in self._read and not end.qualifiers:
+            return end.multiplicity.lower
+        return _required_links(self.model, association, position)
 
     def of(self, class_name: str) -> list[Slot]:
         """The slots of a class and of its subclasses."""

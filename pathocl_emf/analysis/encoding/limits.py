@@ -1,4 +1,4 @@
-"""The two ways in which a search ends without an answer."""
+"""The ways in which a search ends without an answer."""
 
 import time
 
@@ -14,6 +14,11 @@ class Unsupported(Undecided):
         super().__init__(f"the solver cannot encode {construct}")
 
 
+class OutOfTime(Undecided):
+    def __init__(self) -> None:
+        super().__init__("the time limit was reached")
+
+
 class Deadline:
     """The moment by which a search must end."""
 
@@ -24,7 +29,7 @@ class Deadline:
         """The seconds that are left. Raises `Undecided` when there are none."""
         left = self._end - time.monotonic()
         if left <= 0:
-            raise Undecided("the time limit was reached")
+            raise OutOfTime
         return left
 
     def share(self, fraction: float) -> "Deadline":

@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
 
-from pathocl_emf.analysis.encoding.layout import lower_bound
 from pathocl_emf.analysis.encoding.limits import Undecided
 from pathocl_emf.analysis.encoding.population import Population, Scale
 from pathocl_emf.analysis.encoding.terms import (
@@ -123,7 +122,7 @@ class Links:
 
     def _keep_multiplicity(self, position: int) -> None:
         end = self.association.ends[position]
-        lower = lower_bound(self._population.layout.model, self.association, position)
+        lower = self._population.layout.lower_bound(self.association, position)
         upper = None if end.qualifiers else end.multiplicity.upper
         if lower == 0 and upper is None:
             return

@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias, TypeVar
 
-from pathocl_emf.analysis.encoding.limits import Unsupported
+from pathocl_emf.analysis.encoding.limits import Undecided, Unsupported
 from pathocl_emf.analysis.encoding.terms import Term, and_, any_of
 from pathocl_emf.analysis.encoding.values import NULL, V, Value, spoiled
 from pathocl_emf.analysis.encoding.world import World
+from pathocl_emf.model.types import ERROR
 from pathocl_emf.ocl.evaluation.registry import Rules, implementation
 from pathocl_emf.ocl.tree import Call
 
@@ -72,6 +73,8 @@ def encodes(family: str, *names: str, lenient: bool = False) -> Callable[[_F], _
 def apply(site: Site, operands: Sequence[Value]) -> Value:
     """The result of a call. Which operands may be null is as the evaluator declares it."""
     node = site.node
+    if node.type == ERROR:
+        raise Undecided(f"'{node.name}' belongs to a model that could not be loaded")
     if (node.family, node.name) not in ENCODINGS:
         raise Unsupported(f"the operation '{node.name}'")
     function, lenient = ENCODINGS[node.family, node.name]

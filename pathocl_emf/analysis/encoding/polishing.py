@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from pathocl_emf.analysis.encoding import terms
 from pathocl_emf.analysis.encoding.backend import Solution, Solver
+from pathocl_emf.analysis.encoding.layout import requirements
 from pathocl_emf.analysis.encoding.limits import Deadline, Undecided
 from pathocl_emf.analysis.encoding.naming import natural_value
+from pathocl_emf.analysis.encoding.population import Scale
 from pathocl_emf.analysis.encoding.problem import Problem
 from pathocl_emf.analysis.encoding.terms import Node, Sort, Term, between, eq, le, not_
-from pathocl_emf.analysis.encoding.values import Many, Scalar, Value, equal
+from pathocl_emf.analysis.encoding.values import Many, Scalar, Slot, Value, equal
 from pathocl_emf.analysis.encoding.world import World
 from pathocl_emf.model import types
 from pathocl_emf.model.state import EnumValue
@@ -51,6 +54,20 @@ class Polisher:
         except Undecided:
             return
 
+    def spread(self) -> None:
+        """Keep apart the objects that only complete an instance: no flight lands where it took off."""
+        world = self._world
+        between_pairs: dict[frozenset[Slot], list[Term]] = {}
+        for (name, before), links in world.links.items():
+            if not before and name not in world.usage.associations:
+                for ends, link in links.linked.items():
+                    between_pairs.setdefault(frozenset(ends), []).append(link)
+        apart = (
+            terms.at_most_one(found) if len(pair) > 1 else not_(terms.any_of(found))
+            for pair, found in between_pairs.items()
+        )
+        self.prefer([terms.all_of(apart)])
+
     def shrink(self) -> None:
         """Reach the fewest objects, and keep to those slots from here on."""
         population = self._world.population
@@ -67,6 +84,17 @@ class Polisher:
         except Undecided:
             pass
         self._settled.append(le(size, high))
+        if population.scale is not Scale.SINGLE:
+            # One crowd is easier to take in than several that add up to the same.
+            self.thin_out()
+
+    def thin_out(self) -> None:
+        """Empty the slots that can be spared. That is quicker than finding the fewest."""
+        used, slots = self._world.population.used, self._world.layout.slots
+        costs = requirements(self._world.model).costs
+        self.prefer(
+            [not_(used(slot)) for slot in sorted(slots, key=lambda s: (-costs[s.class_name], -s.number))]
+        )
 
     def tidy(self) -> None:
         """Drop the links that are not needed, and give attributes everyday values."""
@@ -78,9 +106,23 @@ class Polisher:
         self.prefer(list(self._sparse()))
         described = list(self._described_values())
         tiers = [wish for value, _ in described for wish in enumerate(_plain(self._world, value))]
+        edges = sorted(
+            {math.floor(number) + step for number in self._world.usage.numbers for step in (-1, 0, 1)}
+        )
+        # A number that cannot have its everyday value shows most when it lies just beside a limit.
+        telling = [
+            terms.any_of(eq(value.term, number) for number in (natural, *edges))
+            for value, natural in described
+            if natural is not None and value.type in (types.INTEGER, types.REAL)
+        ]
         everyday = [eq(value.term, natural) for value, natural in described if natural is not None]
         self.prefer(
-            [*(wish for _, wish in sorted(tiers, key=lambda pair: pair[0])), *self._unchanged(), *everyday]
+            [
+                *(wish for _, wish in sorted(tiers, key=lambda pair: pair[0])),
+                *self._unchanged(),
+                *telling,
+                *everyday,
+            ]
         )
 
     def _sparse(self) -> Iterator[Term]:

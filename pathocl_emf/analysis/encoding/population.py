@@ -44,6 +44,7 @@ class Population:
         for first, second in pairwise(layout.slots):
             if first.class_name == second.class_name:
                 self.facts.append(implies(self.used(second), self.used(first)))
+                self.facts.append(le(self.weights[second], self.weights[first]))
 
     def new_weight(self) -> Term:
         if self.scale is Scale.SINGLE:

@@ -94,7 +94,7 @@ class Problem:
         # Ways for a constraint to be plainly false, which shows more than its being undefined.
         self._refuted: list[Term] = []
         holding = all_of([self._holds(constraint) for constraint in question.holding])
-        failing = all_of([self._holds(constraint) for constraint in question.failing])
+        failing = all_of([self._holds(constraint, to_break=True) for constraint in question.failing])
         if question.either_way:
             self.goal = not_(eq(holding, failing))
         else:
@@ -132,7 +132,7 @@ class Problem:
         result = world.result_of(operation, False, True, nullable=nullable) if has_result else NULL
         return Call(operation, receiver, arguments, result)
 
-    def _holds(self, constraint: Constraint) -> Term:
+    def _holds(self, constraint: Constraint, *, to_break: bool = False) -> Term:
         world = self.world
         before = constraint.kind == "pre" and world.two_states
         variables: dict[str, Value] = {}
@@ -148,10 +148,14 @@ class Problem:
             scope = Scope(world, constraint.dialect is Dialect.USE, before, variables)
             for name, slot in zip(constraint.variables, chosen, strict=True):
                 scope = scope.bind(name, only(slot), guards[slot])
+            # A counterexample should exercise the constraint on the very object that breaks it.
+            focus = self._encoder.focus = variable(Sort.BOOL) if to_break else True
             value = self._encoder.value(constraint.body, scope)
             if isinstance(value, Record):
                 # Eclipse lets a constraint give its message and its status as a tuple.
                 value = spoiled(value.parts["status"], null=value.null, invalid=value.invalid)
+            if to_break:
+                world.facts.append(implies(focus, not_(is_true(value))))
             cases.append((scope.reach, value))
         self._refuted += (and_(guard, is_false(value)) for guard, value in cases)
         if constraint.existential:

@@ -108,10 +108,10 @@ class Usage:
         self.needs_spelling = False
         self.strings: set[str] = set()
         self.numbers: set[float] = set()
-        # Whether a value depends on how many objects there are, beyond none, one or several.
-        self.counts = False
-        # The `id` of each count that only tells none, one and several apart.
-        self.settled: set[int] = set()
+        # Whether a number of objects goes into a value other than by a comparison with a literal.
+        self._counts_freely = False
+        # For each count that is compared with a literal, by its `id`, the number from which nothing changes.
+        self._thresholds: dict[int, int] = {}
         self._growth = 0.0
         # Attributes whose values are compared between objects.
         self.compared: set[str] = set()
@@ -126,10 +126,20 @@ class Usage:
         if self.turnover:
             self.earlier |= self.associations
 
+    def is_settled(self, count: Expression) -> bool:
+        """Whether a count only tells none, one and several apart."""
+        return self._thresholds.get(id(count), 3) <= 2
+
+    @property
+    def counts(self) -> bool:
+        """Whether a value depends on how many objects there are, beyond none, one or several."""
+        return self._counts_freely or self.magnitude > 2
+
     @property
     def magnitude(self) -> float:
-        """The largest number that the constraints name or can work out from those they name."""
-        return max(self.numbers, default=0) + self._growth
+        """The most objects that a count must reach to pass every number that it may be compared with."""
+        free = max(self.numbers, default=0) + self._growth + 1 if self._counts_freely else 0
+        return max([free, *self._thresholds.values()])
 
     def _read(self, constraint: Constraint, *, earlier: bool) -> None:
         if (id(constraint), earlier) in self._seen:
@@ -167,15 +177,15 @@ class Usage:
                     self._compare(node.body)
             case tree.Iterate():
                 self.needs_order |= node.type not in (INTEGER, REAL)
-                self.counts = True
+                self._counts_freely = True
             case Call():
                 self._visit_call(node, earlier)
 
     def _visit_call(self, node: Call, earlier: bool) -> None:
-        if (found := threshold(node)) and found[1] <= 2:
-            self.settled.add(id(found[0]))
+        if found := threshold(node):
+            self._thresholds[id(found[0])] = found[1]
         if node.family == "Collection":
-            self.counts |= node.name in _COUNTING and id(node) not in self.settled
+            self._counts_freely |= node.name in _COUNTING and id(node) not in self._thresholds
             self.needs_order |= node.name in _POSITIONAL
             if node.name in ("asSet", "count"):
                 self._compare(node.source)
@@ -223,7 +233,7 @@ class Usage:
         for definition in variants:
             self._read(definition, earlier=earlier)
         if self._may_recurse(variants, member):
-            self.counts = True
+            self._counts_freely = True
         if isinstance(member, Operation):
             self._reach(member.result)
         elif self.definitions.find(owner, member) is None:
@@ -250,7 +260,8 @@ class Usage:
             own = self.model.properties(name, hidden=True).get(member.name, member)
             self.kinds.add(own.owner)
             self._reach(own.type)
-            self.counts |= own.multiplicity.lower > 1
+            if own.multiplicity.lower > 1:
+                self._thresholds[id(own)] = own.multiplicity.lower + 1
             if own.association is not None:
                 self._use_association(own.association, earlier)
                 for other in contributors(self.model, name, own):

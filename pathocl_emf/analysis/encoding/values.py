@@ -66,6 +66,8 @@ class Item(NamedTuple):
     guard: Term
     value: Value
     weight: Term = 1
+    # Where the value is an object that stands for a crowd: how often each one of the crowd occurs.
+    repeats: Term = 1
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -139,7 +141,7 @@ def contains_all(items: Sequence[Item], others: Iterable[Item]) -> Term:
 
 
 def unweighted(items: Iterable[Item]) -> list[Item]:
-    return [item._replace(weight=1) for item in items]
+    return [Item(item.guard, item.value) for item in items]
 
 
 def positions(items: Iterable[Item]) -> list[Term]:
@@ -257,10 +259,10 @@ def fixed_slot(value: Value) -> Slot | None:
 
 
 def _first_of(group: Sequence[Item], value: Value) -> Item:
-    weight = group[-1].weight
+    weight, repeats = group[-1].weight, group[-1].repeats
     for item in reversed(group[:-1]):
-        weight = ite(item.guard, item.weight, weight)
-    return Item(non_empty(group), value, weight)
+        weight, repeats = ite(item.guard, item.weight, weight), ite(item.guard, item.repeats, repeats)
+    return Item(non_empty(group), value, weight, repeats)
 
 
 def distinct(items: Sequence[Item], *, keep_order: bool = True) -> list[Item]:
@@ -268,7 +270,7 @@ def distinct(items: Sequence[Item], *, keep_order: bool = True) -> list[Item]:
     if not keep_order and all(isinstance(item.value, Ref) for item in items):
         return _by_slot(items)
     return [
-        item._replace(guard=and_(item.guard, not_(contains(items[:index], item.value))))
+        Item(and_(item.guard, not_(contains(items[:index], item.value))), item.value, item.weight)
         for index, item in enumerate(items)
     ]
 
@@ -279,7 +281,7 @@ def _by_slot(items: Sequence[Item]) -> list[Item]:
         assert isinstance(item.value, Ref)
         for slot, chosen in item.value.choices.items():
             guard = and_(item.guard, not_(item.value.null), chosen)
-            groups.setdefault(slot, []).append(item._replace(guard=guard))
+            groups.setdefault(slot, []).append(Item(guard, item.value, item.weight))
     found = [_first_of(groups[slot], only(slot)) for slot in sorted(groups)]
     found.append(Item(any_of(and_(item.guard, item.value.null) for item in items), Ref({}, null=True)))
     return [item for item in found if item.guard is not False]

@@ -1,0 +1,4 @@
+"""The limits of a search, where the command line can read them without loading the solver."""
+
+DEFAULT_BOUND = 4
+DEFAULT_TIMEOUT = 20.0

@@ -1,0 +1,125 @@
+"""The encoding against the evaluator: random expressions must have the same value on random instances."""
+
+import os
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from pathocl_emf.analysis.encoding import terms
+from pathocl_emf.analysis.encoding.backend import Solver
+from pathocl_emf.analysis.encoding.decoding import Decoder
+from pathocl_emf.analysis.encoding.expressions import Encoder
+from pathocl_emf.analysis.encoding.layout import Layout
+from pathocl_emf.analysis.encoding.limits import Deadline, Undecided
+from pathocl_emf.analysis.encoding.operations import ENCODINGS, Scope
+from pathocl_emf.analysis.encoding.polishing import Polisher
+from pathocl_emf.analysis.encoding.population import Scale
+from pathocl_emf.analysis.encoding.problem import Problem, Question
+from pathocl_emf.analysis.encoding.usage import Definitions, Usage
+from pathocl_emf.analysis.encoding.values import Scalar, only
+from pathocl_emf.analysis.encoding.world import World
+from pathocl_emf.analysis.search import definitions_for
+from pathocl_emf.model.types import INTEGER, REAL
+from pathocl_emf.ocl.checker import check_candidate
+from pathocl_emf.ocl.evaluation import Collection, Evaluator, Invalid
+from pathocl_emf.ocl.library import OPERATIONS
+from pathocl_emf.ocl.tree import Dialect
+
+GRAMMAR = Path(__file__).with_name("grammar.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]
+FORMS = {kind: forms for kind, *forms in (block.split("\n  ") for block in GRAMMAR)}
+HOLE = re.compile(r"<(\w+)(?::v=(\w+))?>")
+ROUNDS = int(os.environ.get("PATHOCL_FUZZ_ROUNDS", "100"))
+
+
+def expression(rng, kind, depth, variables):
+    usable = [name for name, held in variables.items() if held == kind]
+    if usable and rng.random() < 0.6:
+        return rng.choice(usable)
+    form = rng.choice(
+        FORMS[kind] if depth > 0 else FORMS[kind][: 3 if kind in ("Int", "Text") else 1 + (depth > -1)]
+    )
+    form = re.sub(r"(?<!:)\b([vw])\b", rf"\g<1>{depth + 9}", form)
+
+    def fill(hole):
+        inner = variables | ({f"v{depth + 9}": hole[2]} if hole[2] else {})
+        return expression(rng, hole[1], depth - 1, inner)
+
+    return HOLE.sub(fill, form)
+
+
+def random_wishes(rng, world):
+    wishes = [world.population.used(slot) for slot in world.layout.slots if rng.random() < 0.8]
+    for links in world.links.values():
+        wishes += (terms.eq(link, rng.random() < 0.4) for link in links.linked.values())
+        wishes += (terms.eq(rank, rng.randrange(9)) for rank in links.ranks.values())
+    for value in world.fields.values():
+        for part in [value] if isinstance(value, Scalar) else [item.value for item in value.items]:
+            wishes.append(terms.eq(part.null, rng.random() < 0.2))
+            if part.type in (INTEGER, REAL):
+                wishes.append(terms.eq(part.term, rng.randrange(-1, 4)))
+        wishes += (item.guard for item in getattr(value, "items", ()) if rng.random() < 0.5)
+    return wishes
+
+
+def plain(value, ordered):
+    if isinstance(value, Collection):
+        value = list(value.items)
+    if isinstance(value, list):
+        return [repr(item) for item in value] if ordered else sorted(map(repr, value))
+    return value
+
+
+def disagreement(school, rng, dialect):
+    """A random expression on which the two differ; None if they agree, and "" if it could not be tried."""
+    text = expression(rng, rng.choice(list(FORMS)), 3, {})
+    checked = check_candidate(school, f"context Student inv: let it = {text} in it = it", dialect)
+    if not checked.valid:
+        return ""
+    node, definitions, deadline = checked.constraints[0].body.value, definitions_for(school), Deadline(10)
+    usage = Usage(school, checked.constraints, Definitions(school, definitions), ["Student"])
+    usage.needs_order = True
+    usage.nullable |= {"age", "name", "enrolled", "credits"}
+    world = World(usage, Layout(usage, (), 2, {}), Scale.SINGLE, 2, deadline, two_states=False)
+    problem, solver = Problem(world, Question(populated=("Student",))), Solver()
+    scope = Scope(world, dialect is Dialect.USE, False, {"self": only(world.layout.of("Student")[0])})
+    try:
+        symbolic = Encoder(world).value(node, scope)
+        exact = [*world.faithful, terms.not_(terms.any_of(world.cut_short))]
+        solver.add(terms.all_of([*world.take_facts(), *exact]), deadline)
+        if not (solution := solver.check([], deadline)):
+            return ""
+        polisher = Polisher(problem, solver, solution, deadline)
+        polisher.prefer(random_wishes(rng, world))
+        decoder = Decoder(problem, polisher.solution)
+        state = decoder.instance().state
+        encoded = (
+            "invalid"
+            if polisher.solution.holds(symbolic.invalid)
+            else decoder.stored(symbolic, False, "", "")
+        )
+    except Undecided:
+        return ""
+    value = Evaluator(state, dialect, definitions, exact=True).value(
+        node, {"self": state.objects["student1"]}
+    )
+    ordered = isinstance(value, Collection) and value.kind.ordered and "closure" not in text
+    expected = "invalid" if isinstance(value, Invalid) else plain(value, ordered)
+    return None if plain(encoded, ordered) == expected else f"{text}: {encoded} is not {expected}"
+
+
+@pytest.mark.parametrize("dialect", Dialect)
+def test_values_agree_with_the_evaluator(school, dialect):
+    outcomes = [disagreement(school, random.Random(f"{dialect}{seed}"), dialect) for seed in range(ROUNDS)]
+    assert sorted(filter(None, outcomes), key=len) == []
+    assert outcomes.count(None) > ROUNDS / 2
+
+
+def test_the_operations_without_an_encoding_are_known():
+    library = {
+        (overload.family, overload.name) for overloads in OPERATIONS.values() for overload in overloads
+    }
+    missing = {name for family, name in library - ENCODINGS.keys() if family != "Map"}
+    assert missing == {"conformsTo", "eAllContents", "shuffle", "split", "tokenize", "useToId"}
+    assert not any(family == "Map" for family, _ in ENCODINGS)
