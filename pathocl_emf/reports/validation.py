@@ -45,7 +45,7 @@ def summary(validation: Validation) -> str:
     invariants = [result.holds for result in validation.results if result.kind == "invariant"]
     breaches = sum(len(result.findings) for result in validation.results if result.kind == "structure")
     parts = [
-        f"{invariants.count(True)} of {_count(len(invariants), 'invariant')} hold"
+        f"{invariants.count(True)} of {_count(len(invariants), 'invariant')} satisfied"
         if invariants
         else "no invariants"
     ]

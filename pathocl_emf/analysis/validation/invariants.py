@@ -1,12 +1,13 @@
 """Judges a state by a suite's invariants and by its model's multiplicities."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from pathocl_emf.analysis.validation.definitions import Definitions
 from pathocl_emf.analysis.validation.structure import breaches
 from pathocl_emf.checking.suites import CheckedSuites, dialect_of
+from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.state import Object, State
 from pathocl_emf.ocl.checker import Checked
 from pathocl_emf.ocl.evaluation import EvaluationError, Evaluator, Invalid, Value, Violation, show
@@ -14,7 +15,7 @@ from pathocl_emf.ocl.evaluation.evaluator import quantified
 from pathocl_emf.ocl.evaluation.tracing import Tracer
 from pathocl_emf.ocl.evaluation.values import TupleValue
 from pathocl_emf.ocl.printer import print_expression
-from pathocl_emf.ocl.tree import Constraint, Dialect, Variable
+from pathocl_emf.ocl.tree import Constraint, Dialect, Expression, Variable, walk
 
 # How many of an invariant's violators get a trace, and how many elements of a collection it lists.
 TRACED = 5
@@ -117,19 +118,13 @@ def _structure(state: State, evaluator: Evaluator, warnings: list[str]) -> list[
 
 
 def _findings(evaluator: Evaluator, constraint: Constraint) -> list[Finding]:
-    tracer = Tracer(evaluator)
+    tracer, model = Tracer(evaluator), evaluator.state.model
     body = quantified(constraint, constraint.variables[1:]) if constraint.variables[1:] else constraint.body
     findings = []
     for number, violation in enumerate(evaluator.violations(constraint)):
+        steps = tracer.trace(body, violation.bindings) if number < TRACED else ()
         trace = tuple(
-            TraceLine(
-                step.depth,
-                "element"
-                if isinstance(step.node, Variable) and step.node.implicit
-                else print_expression(step.node, evaluator.state.model, constraint.dialect),
-                described(step.value),
-            )
-            for step in (tracer.trace(body, violation.bindings) if number < TRACED else ())
+            TraceLine(s.depth, _printed(s.node, model, constraint.dialect), described(s.value)) for s in steps
         )
         value = (
             violation.value.parts.get("status")
@@ -140,6 +135,15 @@ def _findings(evaluator: Evaluator, constraint: Constraint) -> list[Finding]:
             Finding(violation.subject, described(value), _message(evaluator, constraint, violation), trace)
         )
     return findings
+
+
+def _printed(node: Expression, model: ClassModel, dialect: Dialect) -> str:
+    """A sub-expression, in which an iterator variable that the author left unnamed is `element`."""
+    text = print_expression(node, model, dialect)
+    for part in walk(node):
+        if isinstance(part, Variable) and part.implicit and part.name != "self":
+            text = text.replace(print_expression(replace(part, implicit=False), model, dialect), "element")
+    return text
 
 
 def described(value: Value) -> str:

@@ -217,21 +217,21 @@ def map_side(value: MapValue, side: int, kind: CollectionKind) -> Collection:
     return Collection(kind, [entry[side] for entry in value.entries.values()])
 
 
-def _has(m: MapValue, at: Any, *value: Any) -> bool:
-    entry = m.entries.get(key(at))
-    return entry is not None and all(equal(entry[1], wanted) for wanted in value)
-
-
-def _map_without(m: MapValue, pairs: Sequence[Sequence[Any]]) -> MapValue:
-    gone = {key(pair[0]) for pair in pairs if _has(m, *pair)}
-    return MapValue({at: entry for at, entry in m.entries.items() if at not in gone})
-
-
 @operation("Map", "at", nullable=_ELEMENT)
 def _map_at(m: MapValue, at: Any) -> Any:
-    if not _has(m, at):
+    if key(at) not in m.entries:
         raise Invalid(f"the map has no key {show(at)}")
     return m.entries[key(at)][1]
+
+
+@operation("Map", "including", nullable=(1, 2))
+def _map_with(m: MapValue, at: Any, item: Any) -> MapValue:
+    return MapValue({**m.entries, key(at): (at, item)})
+
+
+@operation("Map", "excluding", nullable=_ELEMENT)
+def _map_without(m: MapValue, at: Any) -> MapValue:
+    return MapValue({other: entry for other, entry in m.entries.items() if other != key(at)})
 
 
 operation("Map", "size")(lambda m: len(m.entries))
@@ -239,18 +239,9 @@ operation("Map", "isEmpty")(lambda m: not m.entries)
 operation("Map", "notEmpty")(lambda m: bool(m.entries))
 operation("Map", "keys")(lambda m: map_side(m, 0, SET))
 operation("Map", "values")(lambda m: map_side(m, 1, BAG))
-operation("Map", "includes", nullable=(1, 2))(_has)
-operation("Map", "excludes", nullable=(1, 2))(lambda m, *pair: not _has(m, *pair))
-operation("Map", "includesAll")(lambda m, c: all(_has(m, at) for at in c.items))
-operation("Map", "excludesAll")(lambda m, c: not any(_has(m, at) for at in c.items))
-operation("Map", "includesMap")(lambda m, other: all(_has(m, *pair) for pair in other.entries.values()))
-operation("Map", "excludesMap")(lambda m, other: not any(_has(m, *pair) for pair in other.entries.values()))
+operation("Map", "includes", nullable=_ELEMENT)(lambda m, at: key(at) in m.entries)
+operation("Map", "excludes", nullable=_ELEMENT)(lambda m, at: key(at) not in m.entries)
+operation("Map", "includesAll")(lambda m, c: m.entries.keys() >= c.counts.keys())
+operation("Map", "excludesAll")(lambda m, c: m.entries.keys().isdisjoint(c.counts))
 operation("Map", "includesValue", nullable=_ELEMENT)(lambda m, item: _count(map_side(m, 1, BAG), item) > 0)
 operation("Map", "excludesValue", nullable=_ELEMENT)(lambda m, item: _count(map_side(m, 1, BAG), item) == 0)
-operation("Map", "including", nullable=(1, 2))(
-    lambda m, at, item: MapValue({**m.entries, key(at): (at, item)})
-)
-operation("Map", "includingMap")(lambda m, other: MapValue(m.entries | other.entries))
-operation("Map", "excluding", nullable=(1, 2))(lambda m, *pair: _map_without(m, [pair]))
-operation("Map", "excludingAll")(lambda m, c: _map_without(m, [(at,) for at in c.items]))
-operation("Map", "excludingMap")(lambda m, other: _map_without(m, list(other.entries.values())))

@@ -13,7 +13,6 @@ from pathocl_emf.ocl.evaluation.frames import Compiling
 from pathocl_emf.ocl.evaluation.members import Members
 from pathocl_emf.ocl.evaluation.registry import Implementation
 from pathocl_emf.ocl.evaluation.values import (
-    SEQUENCE,
     SET,
     UNLIMITED,
     Collection,
@@ -92,7 +91,7 @@ def _all_contents(members: Members, whole: Object) -> Collection:
         if (part := stack.pop()) not in found:
             found[part] = None
             stack.extend(reversed(members.contents(part)))
-    return Collection(SEQUENCE, list(found))
+    return Collection(SET, list(found))
 
 
 def _by_name(members: Members, kind: TypeValue, name: str) -> Object | None:

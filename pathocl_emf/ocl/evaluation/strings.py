@@ -35,8 +35,8 @@ def _joined(units: str) -> str:
 for _name, _compare in COMPARISONS.items():
     operation("String", _name)(lambda a, b, compare=_compare: compare(_units(a), _units(b)))
 operation("String", "size")(lambda text: len(_units(text)))
-operation("String", "toUpper", "toUpperCase")(str.upper)
-operation("String", "toLower", "toLowerCase")(str.lower)
+operation("String", "toUpperCase")(str.upper)
+operation("String", "toLowerCase")(str.lower)
 operation("String", "equalsIgnoreCase")(lambda a, b: a.lower() == b.lower())
 operation("String", "startsWith")(str.startswith)
 operation("String", "endsWith")(str.endswith)
@@ -119,6 +119,5 @@ def _to_string(value: Any) -> str:
     return value if isinstance(value, str) else value.literal if isinstance(value, EnumValue) else show(value)
 
 
-for _family in ("Any", "Boolean", "Number", "String", "Date", "Object"):
-    operation(_family, "toString")(_to_string)
+operation("Any", "toString")(_to_string)
 operation("Any", "toString", only="eclipse", nullable=(0,))(_to_string)
