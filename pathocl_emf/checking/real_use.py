@@ -84,9 +84,7 @@ class UseChecker:
         try:
             text = "\n".join(session.writer.write(found).candidate for found in row.constraints)
         except Inexpressible as reason:
-            note = Diagnostic(
-                CANNOT_EXPRESS, Category.OTHER, f"USE cannot express this: {reason}", row.span, (), "warning"
-            )
+            note = Diagnostic(CANNOT_EXPRESS, Category.OTHER, str(reason), row.span, (), "warning")
             return verdict._replace(diagnostics=(note, *verdict.diagnostics), expressible=False)
         return _Question(
             verdict._replace(expressible=True), Edited([Piece(text, row.span.start)]), True, True

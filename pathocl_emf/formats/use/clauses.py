@@ -91,7 +91,7 @@ class ClauseWriter:
             return "".join(piece.text for piece in apply_edits(text, Span(start, end), inside))
 
         if model.format == "use" and (error := check_candidate(model, text, Dialect.USE).error):
-            raise Inexpressible(error.message)
+            raise Inexpressible(Dialect.USE, error.message)
         body = Span(len(before), len(text) - len(after))
         return UseClause(part(0, text.index("\n")), part(*body), part(0, len(text)))
 

@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 from pathocl_emf.formats.use.clauses import CONDITIONS, ClauseWriter, UseClause
 from pathocl_emf.formats.use.names import Member, UseNames
+from pathocl_emf.formats.use.reader import read_use
 from pathocl_emf.formats.use.stripping import UseText
 from pathocl_emf.formats.use.structure import StructureWriter, Value
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.model.types import CollectionType
+from pathocl_emf.ocl.checker import check_candidate
 from pathocl_emf.ocl.translation import Inexpressible
-from pathocl_emf.ocl.tree import Constraint
+from pathocl_emf.ocl.tree import Constraint, Dialect
+from pathocl_emf.source import Source
 
 
 class Export(NamedTuple):
@@ -33,18 +36,24 @@ def export_use(
     """
     constraints = [found for found in constraints if conditions or found.kind not in CONDITIONS]
     writer = ClauseWriter(model, constraints)
+    exported = model
+    if constraints and model.source is None:
+        exported = read_use(Source(StructureWriter(writer.names).text()))
     values: dict[Member, Value] = {}
     written: list[tuple[Constraint, UseClause]] = []
     left_out = []
     for constraint in constraints:
         try:
             clause = writer.write(constraint)
+            # One clause that USE refuses would cost the user the whole file.
+            if refusal := check_candidate(exported, clause.candidate, Dialect.USE).error:
+                raise Inexpressible(Dialect.USE, writer.names.restore(refusal.message))
             if constraint.kind in CONDITIONS:
                 written.append((constraint, clause))
             else:
                 _place(writer, constraint, clause, values)
-        except Inexpressible as reason:
-            left_out.append((constraint, str(reason)))
+        except Inexpressible as error:
+            left_out.append((constraint, error.reason))
     if model.source is not None:
         text = UseText(model.source).whole() if conditions else UseText(model.source).without_constraints()
     else:
@@ -58,14 +67,14 @@ def _place(
     member, text = writer.declared(constraint), clause.expression
     assert member is not None
     if writer.model.source is not None:
-        raise Inexpressible("in a .use model, a member's value is written in its class")
+        raise Inexpressible(Dialect.USE, "in a .use model, a member's value is written in its class")
     if isinstance(member, Operation):
         if member.result is None:
-            raise Inexpressible("an operation without a result has no OCL body in USE")
+            raise Inexpressible(Dialect.USE, "an operation without a result can have no OCL body")
         values[member] = Value("", text)
         return
     if member.owner != constraint.context or writer.names.is_inherited(member):
-        raise Inexpressible("a subclass cannot give an inherited property another value in USE")
+        raise Inexpressible(Dialect.USE, "a subclass cannot give an inherited property another value")
     if member.association:
         text = _for_end(writer.model, constraint, member, values, text)
     if constraint.kind != "init" or member not in values:
@@ -76,10 +85,10 @@ def _for_end(
     model: ClassModel, constraint: Constraint, member: Property, values: dict[Member, Value], text: str
 ) -> str:
     if constraint.kind == "init":
-        raise Inexpressible("an association end has no initial value in USE")
+        raise Inexpressible(Dialect.USE, "an association end can have no initial value")
     opposite = model.opposite(member)
     if opposite is None or opposite in values or member.qualifiers:
-        raise Inexpressible("USE derives only one end of an association, and only of a plain binary one")
+        raise Inexpressible(Dialect.USE, "only one end of a plain binary association can be derived")
     if isinstance(member.type, CollectionType) and not member.type.kind.unique:
         return f"({text})->as{'OrderedSet' if member.type.kind.ordered else 'Set'}()"
     return text

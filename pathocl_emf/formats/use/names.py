@@ -163,13 +163,14 @@ class UseNames:
         def same(other: Member | None) -> bool:
             return isinstance(other, Property) and other.type == member.type
 
+        if member_key(member) in self._members:
+            return
         name = self.word(member.name)
         rivals = self._claims.rivals(name, [member.owner])
         if any(
             same(rival) and rival and self.model.is_subclass(member.owner, rival.owner) for rival in rivals
         ):
-            if member_key(member) not in self._members:
-                self._inherited.add(member_key(member))
+            self._inherited.add(member_key(member))
         elif not self._claims.take(name, [member.owner], member, same):
             name = self._set_apart(member.name, member.owner)
         self._members[member_key(member)] = name

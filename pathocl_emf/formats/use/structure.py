@@ -92,8 +92,8 @@ class StructureWriter:
             yield "between"
             yield from self._ends(association)
         attributes = (m for m in found.properties if m.association is None and not names.is_inherited(m))
-        yield from _section("attributes", {names.member(m): self._attribute(m) for m in attributes})
-        yield from _section("operations", {names.member(m): self._operation(m) for m in found.operations})
+        yield from _section("attributes", ((names.member(m), self._attribute(m)) for m in attributes))
+        yield from _section("operations", ((names.member(m), self._operation(m)) for m in found.operations))
         if association and _kind(association) != "association":
             yield _kind(association)
         yield "end"
@@ -140,9 +140,11 @@ class StructureWriter:
                 association.name, "", MANY if far.qualifiers else far.multiplicity, far.ordered
             )
             name = names.word(f"{association.name} {position + 1}")
-            related = any(self._model.is_subclass(*pair) for s in seen for pair in _both(s, end.class_name))
-            role = f"inverse_of_{name}" if related else names.role(association, len(ends))
-            seen.add(end.class_name)
+            heirs = self._model.descendants(end.class_name)
+            role = (
+                names.role(association, len(ends)) if seen.isdisjoint(heirs) else names.word(f"link {name}")
+            )
+            seen.update(heirs)
             near = self._end(AssociationEnd(end.class_name, "", ONE), names.role(association, position))
             yield f"association {name} between\n{near}\n{self._end(link, role)}\nend"
 
@@ -165,12 +167,12 @@ class StructureWriter:
         return str(exported_type(type_, self._names, self._date))
 
 
-def _section(keyword: str, members: Mapping[str, str]) -> list[str]:
-    return [keyword, *(f"  {name}{rest}" for name, rest in members.items())] if members else []
-
-
-def _both(first: str, second: str) -> tuple[tuple[str, str], ...]:
-    return (first, second), (second, first)
+def _section(keyword: str, members: Iterable[tuple[str, str]]) -> list[str]:
+    """Of the members that a faulty model declares twice, the first counts."""
+    lines: dict[str, str] = {}
+    for name, rest in members:
+        lines.setdefault(name, f"  {name}{rest}")
+    return [keyword, *lines.values()] if lines else []
 
 
 def _kind(association: Association) -> str:
