@@ -1,0 +1,46 @@
+"""What the wording of a whole sentence says about the kind of rule that it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from pathocl_emf.engines.offline.english.tokens import Token
+
+_MAY = re.compile(r"\b(may|can|could|might|allowed to|permitted to|able to|free to|optional(ly)?)\b")
+_LIMITS = re.compile(
+    r"\b(not|no|never|none|nobody|nothing|neither|only|solely|exclusively|unless|except|most|least|up to|must|shall"
+    r"|should|maximum|max|minimum|less|fewer|between|exactly|either|from \S+ to|\d+ to \d+|to be|before)\b"
+)
+_AFTERWARDS = re.compile(r"\b(after|afterwards|once|becomes?|will|now|no longer|ha(s|ve) been|upon|following)\b")
+_BEFOREHAND = re.compile(
+    r"\b(must|may|can|shall|should|only|requires?|needs?|ha(s|ve) to|before|allowed|permitted|forbidden|possible)\b"
+)
+_NAMED_CONTEXT = re.compile(r"\(\s*(?:use|using|with|in)\s+(?:the\s+)?(\w+)\s+as\s+(?:an?\s+|the\s+)?context\s*\)", re.I)
+
+
+def _text(tokens: Sequence[Token]) -> str:
+    return " ".join(token.word for token in tokens if token.kind != "text")
+
+
+def merely_permits(tokens: Sequence[Token]) -> bool:
+    """ "A customer may have several cards" rules nothing out."""
+    return bool(_MAY.search(text := _text(tokens))) and not _LIMITS.search(text)
+
+
+def tells_outcome(tokens: Sequence[Token]) -> bool:
+    """Whether a sentence about an operation says what the call brings about, rather than when it is allowed."""
+    text = _text(tokens)
+    if re.search(r"\b(only (\w+ ){0,6}(after|once)|(can|may) (not|no longer|never))\b", text):
+        return False
+    return bool(_AFTERWARDS.search(text)) or not _BEFOREHAND.search(text)
+
+
+def is_transitive(tokens: Sequence[Token]) -> bool:
+    return any(token.word in ("indirect", "indirectly", "transitively") for token in tokens)
+
+
+def split_context(sentence: str) -> tuple[str, str | None]:
+    """The sentence without a remark such as "(use Person as context)", and the class that the remark names."""
+    remark = _NAMED_CONTEXT.search(sentence)
+    return (sentence.replace(remark.group(), ""), remark.group(1)) if remark else (sentence, None)

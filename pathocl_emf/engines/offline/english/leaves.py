@@ -1,0 +1,190 @@
+"""The leaves of the chart: function words, names in the model, numbers and strings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from pathocl_emf.engines.offline.english.chart import Item
+from pathocl_emf.engines.offline.english.function_words import (
+    FILLERS,
+    FUNCTION_PHRASES,
+    GRAMMATICAL,
+    LIGHT_VERBS,
+    LONGEST_PHRASE,
+)
+from pathocl_emf.engines.offline.english.syntax import Text
+from pathocl_emf.engines.offline.english.tokens import Token
+from pathocl_emf.engines.offline.lexicon.grounding import Lexicon, Word
+from pathocl_emf.engines.offline.lexicon.senses import Name, Sense
+from pathocl_emf.engines.offline.lexicon.thesaurus import COMPARATIVES, SCALES, UNITS
+from pathocl_emf.model.elements import Association, Operation
+from pathocl_emf.retrieval.words import identifier_words, singular
+
+_LONGEST_NAME = 5
+_MOST_SKIPPED = 1.5
+# A sense dearer than this is too far from the words to be worth trying.
+_DEAREST_SENSE = 2.3
+
+
+class Leaves:
+    """What each stretch of one sentence can be."""
+
+    def __init__(self, tokens: Sequence[Token], lexicon: Lexicon) -> None:
+        self._tokens = tokens
+        self._lexicon = lexicon
+        self._words = [_words(token) for token in tokens]
+        content = (word for words in self._words for word in words if word.text not in GRAMMATICAL)
+        self._alike = lexicon.likenesses(dict.fromkeys(content))
+        self.names = {span: name for span in self._spans() if (name := self._name(*span))}
+        self._skips = [self._skips_from(start) for start in range(len(tokens))] + [{len(tokens): 0.0}]
+
+    def items(self) -> list[list[Item]]:
+        """The leaves by the position where they begin. Each may begin with words that it leaves out."""
+        plain = [list(self._items_at(start)) for start in range(len(self._tokens))] + [[]]
+        return [
+            [item._replace(cost=item.cost + cost) for to, cost in skips.items() for item in plain[to]]
+            for skips in self._skips[:-1]
+        ]
+
+    def cost_of_rest(self, position: int) -> float | None:
+        """What it costs to leave out everything from a position on, if that can be done."""
+        return self._skips[position].get(len(self._tokens))
+
+    def unknown_words(self, literals: set[str]) -> tuple[str, ...]:
+        """The words that neither English grammar nor the model accounts for."""
+        known = {p for (start, end), name in self.names.items() if name.senses for p in range(start, end)}
+        for start in range(len(self._tokens)):
+            for end, phrase in self._phrases(start):
+                if phrase in FUNCTION_PHRASES or phrase in FILLERS:
+                    known.update(range(start, end))
+        plain = GRAMMATICAL | LIGHT_VERBS | UNITS | literals
+        strange = (t for place, t in enumerate(self._tokens) if place not in known and t.kind == "word")
+        return tuple(dict.fromkeys(t.text for t in strange if not {t.word, t.lemma} & plain))
+
+    def _spans(self) -> Iterator[tuple[int, int]]:
+        for start in range(len(self._tokens)):
+            for end in range(start + 1, min(start + _LONGEST_NAME, len(self._tokens)) + 1):
+                if not self._words[end - 1]:
+                    break
+                if any(token.word not in GRAMMATICAL for token in self._tokens[start:end]):
+                    yield start, end
+
+    def _name(self, start: int, end: int) -> Name | None:
+        tokens = self._tokens[start:end]
+        words = [word for place in range(start, end) for word in self._words[place]]
+        senses = tuple(s for s in self._lexicon.senses(words, self._alike) if s.cost <= _DEAREST_SENSE)
+        if tokens[-1].called:
+            senses = tuple(sense for sense in senses if isinstance(sense.element, Operation))
+        if len(tokens) > 1 and not senses:
+            return None
+        return Name(
+            " ".join(token.text for token in tokens),
+            tuple(word.lemma for word in words),
+            senses,
+            plural=singular(words[-1].text) != words[-1].text,
+            participle=tokens[0].tag in ("VBN", "VBD") or tokens[0].word.endswith("ed"),
+        )
+
+    def _phrases(self, start: int) -> Iterator[tuple[int, tuple[str, ...]]]:
+        words = tuple(token.word for token in self._tokens[start : start + LONGEST_PHRASE])
+        return ((start + length, words[:length]) for length in range(1, len(words) + 1))
+
+    def _skips_from(self, start: int) -> dict[int, float]:
+        """The positions that can be reached by leaving words out."""
+        reached = {start: 0.0}
+        for position in range(start, len(self._tokens)):
+            if position in reached:
+                for end, cost in self._skippable(position):
+                    if (total := reached[position] + cost) <= reached.get(end, _MOST_SKIPPED):
+                        reached[end] = total
+        return reached
+
+    def _skippable(self, start: int) -> Iterator[tuple[int, float]]:
+        tokens = self._tokens
+        for end, phrase in self._phrases(start):
+            if phrase in FILLERS:
+                name = self.names.get((start, end))
+                named = name is not None and any(sense.cost < 0.3 for sense in name.senses)
+                yield end, FILLERS[phrase] + 0.7 * named
+        if tokens[start].word in ("(", ")"):
+            yield start + 1, 0.02
+        if tokens[start].aside and not (start and tokens[start - 1].aside):
+            end = next((n for n in range(start, len(tokens)) if not tokens[n].aside), len(tokens))
+            if not any(token.kind == "number" or token.word in _LOGICAL for token in tokens[start:end]):
+                yield end, 0.4
+
+    def _items_at(self, start: int) -> Iterator[Item]:
+        token = self._tokens[start]
+        yield Item(token.word, start + 1, 0, token.word)
+        for end, phrase in self._phrases(start):
+            for category, value in FUNCTION_PHRASES.get(phrase, ()):
+                yield Item(category, end, 0, value)
+        if token.kind == "number":
+            yield Item("NUMBER", start + 1, 0, token.number)
+        if token.kind == "text":
+            yield Item("TEXT", start + 1, 0, Text(token.text))
+        yield from self._unquoted_texts(start)
+        for end in range(start + 1, start + _LONGEST_NAME + 1):
+            if name := self.names.get((start, end)):
+                yield from self._name_items(name, start, end)
+
+    def _unquoted_texts(self, start: int) -> Iterator[Item]:
+        token = self._tokens[start]
+        if token.kind != "word" or (token.word in GRAMMATICAL and len(token.text) > 1) or not start:
+            return
+        end = start
+        while end < len(self._tokens) and self._tokens[end].text[:1].isupper():
+            end += 1
+        if end > start:
+            yield Item("TEXT", end, 0.6, Text(" ".join(t.text for t in self._tokens[start:end])))
+        elif (token.word,) not in FUNCTION_PHRASES:
+            yield Item("TEXT", start + 1, 1.3, Text(token.text, evident=False))
+
+    def _name_items(self, name: Name, start: int, end: int) -> Iterator[Item]:
+        first, last = self._tokens[start], self._tokens[end - 1]
+        things = tuple(sense for sense in name.senses if not isinstance(sense.element, Association))
+        verbal = first.tag.startswith("VB") or (start > 0 and self._tokens[start - 1].tag in ("MD", "TO"))
+        if things:
+            noun = replace(name, senses=things, floor=things[0].cost)
+            yield Item("NAME", end, noun.floor + 0.4 * (last.tag in ("VB", "VBZ", "VBP")), noun)
+        if operations := _only_operations(name.senses):
+            yield Item("OPERATION", end, operations[0].cost, replace(name, senses=operations, floor=operations[0].cost))
+        if first.kind != "word" or first.word in GRAMMATICAL:
+            return
+        if verbal or name.participle or (end == start + 1 and first.tag.startswith(("NN", "JJ"))):
+            yield Item("VERB", end, 0 if verbal or name.participle else 0.7, name)
+        if name.participle or first.word.endswith("ing"):
+            yield Item("PARTICIPLE", end, 0, name)
+        if end == start + 1:
+            yield from _word_items(name, first, end)
+
+
+_LOGICAL = frozenset({"not", "no", "unless", "except", "only", "if", "excluding", "when", "but", "never"})
+
+
+def _word_items(name: Name, token: Token, end: int) -> Iterator[Item]:
+    if singular(token.word) in UNITS:
+        yield Item("UNIT", end, 0, name)
+    if token.word in COMPARATIVES:
+        yield Item("COMPARATIVE", end, 0, (SCALES[COMPARATIVES[token.word]], name))
+    if token.word in SCALES or (name.senses and token.tag == "JJ"):
+        yield Item("DEGREE", end, 0, (SCALES.get(token.word, ">"), name))
+    if token.tag == "JJ" and not name.senses:
+        # As in "responsible for": with a preposition an adjective relates two things, like a verb.
+        yield Item("PARTICIPLE", end, 0.3, name)
+
+
+def _only_operations(senses: tuple[Sense, ...]) -> tuple[Sense, ...]:
+    return tuple(sense for sense in senses if isinstance(sense.element, Operation))
+
+
+def _words(token: Token) -> tuple[Word, ...]:
+    """A token's words: several for an identifier or a quoted string, none for a mark."""
+    if token.kind == "mark":
+        return ()
+    words = identifier_words(token.text)
+    if token.kind == "number" or token.word in GRAMMATICAL or len(words) == 1:
+        text = token.text.lower()
+        return (Word(text, COMPARATIVES.get(text) or (token.lemma if token.kind == "word" else text)),)
+    return tuple(Word(word, singular(word)) for word in words)

@@ -1,0 +1,68 @@
+"""General English that embeddings judge badly: opposites, scales and units."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from pathocl_emf.retrieval.words import singular
+
+_OPPOSITES = """start/end begin/end minimum/maximum first/last male/female man/woman departure/arrival
+    origin/destination source/target open/closed open/close parent/child buyer/seller sender/receiver high/low
+    upper/lower previous/next debit/credit husband/wife home/away win/lose winner/loser birth/death input/output
+    import/export public/private deposit/withdraw deposit/withdrawal predecessor/successor accepted/rejected
+    approved/rejected add/remove internal/external junior/senior full/empty net/gross width/height"""
+
+# An adjective of degree, its comparative, and whether that means more of the attribute.
+_SCALES = """old/older/> young/younger/< long/longer/> short/shorter/< heavy/heavier/> light/lighter/<
+    cheap/cheaper/< dear/dearer/> expensive/pricier/> costly/costlier/> tall/taller/> high/higher/> low/lower/<
+    wide/wider/> narrow/narrower/< deep/deeper/> shallow/shallower/< fast/faster/> slow/slower/< big/bigger/>
+    large/larger/> small/smaller/< hot/hotter/> warm/warmer/> cold/colder/< cool/cooler/< far/farther/>
+    far/further/> thick/thicker/> thin/thinner/< strong/stronger/> weak/weaker/< rich/richer/> new/newer/<"""
+
+_UNITS = """year month week day hour minute second millisecond ms h min s euro dollar pound cent eur usd gbp chf
+    franc yen kg kilogram kilo gram g mg milligram tonne ton t lb ounce metre meter m km kilometre kilometer cm
+    mm centimetre centimeter millimetre millimeter mile foot inch litre liter l ml gallon degree celsius c
+    fahrenheit watt kw kwh mw volt mph kmh knot byte kb mb gb tb megabyte gigabyte unit piece point star
+    square cubic night character letter digit char calorie kcal hectare acre bar"""
+UNITS = frozenset(_UNITS.split())
+TEXT_UNITS = frozenset({"character", "letter", "digit", "char"})
+
+# Units that convert into each other: the quantity that they measure, and their size.
+UNIT_SIZES: dict[str, tuple[str, int]] = {
+    unit: (quantity, size)
+    for quantity, sizes in {
+        "duration": {"second": 1, "minute": 60, "min": 60, "hour": 3600, "h": 3600, "day": 86400, "week": 604800},
+        "age": {"month": 1, "year": 12},
+        "weight": {"gram": 1, "g": 1, "kg": 1000, "kilogram": 1000, "kilo": 1000, "tonne": 10**6, "ton": 10**6},
+        "length": {"mm": 1, "cm": 10, "m": 1000, "metre": 1000, "meter": 1000, "km": 10**6, "kilometre": 10**6},
+        "price": {"cent": 1, "euro": 100, "dollar": 100, "eur": 100, "usd": 100},
+    }.items()
+    for unit, size in sizes.items()
+}
+
+_PEOPLE = """person customer employee member user student patient passenger driver guest owner manager author
+    teacher doctor player participant citizen resident tenant applicant subscriber volunteer borrower reader"""
+PEOPLE = frozenset(_PEOPLE.split())
+TIME_WORDS = frozenset({"date", "time", "day", "timestamp", "at", "on", "year", "deadline"})
+# Attributes of these names hold one of a few words, even where their type is String.
+KIND_WORDS = frozenset({"status", "state", "type", "kind", "category", "role", "job", "colour", "color", "level"})
+
+_SUFFIX = re.compile(r"(ations?|ation|ments?|ances?|ences?|ings?|ions?|ures?|als?|ers?|ors?|ees?|ed|ant|ent|y|e)$")
+
+
+@lru_cache(maxsize=65536)
+def stem(word: str) -> str:
+    """What derived words share: `arrival`, `arriving` and `arrives` are all "arriv"."""
+    word = re.sub("ied$", "y", singular(word))
+    for _ in range(2):
+        shorter = _SUFFIX.sub("", word)
+        if len(shorter) < (4 if _ else 3):
+            break
+        word = shorter
+    return re.sub(r"(.)\1$", r"\1", word)
+
+
+OPPOSITES = frozenset(frozenset(map(stem, pair.split("/"))) for pair in _OPPOSITES.split())
+SCALES = {plain: operator for plain, _, operator in (entry.split("/") for entry in _SCALES.split())}
+COMPARATIVES = {more: plain for plain, more, _ in (entry.split("/") for entry in _SCALES.split())}

@@ -1,0 +1,1 @@
+"""From a phrase structure to well-typed OCL trees."""

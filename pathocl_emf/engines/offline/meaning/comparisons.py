@@ -1,0 +1,143 @@
+"""Comparisons, identity, and changes of a value."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pathocl_emf.engines.offline.english import syntax as s
+from pathocl_emf.engines.offline.english.building import mirrored
+from pathocl_emf.engines.offline.meaning import terms as t
+from pathocl_emf.engines.offline.meaning.measures import comparable, counterparts, measures
+from pathocl_emf.engines.offline.meaning.quantifiers import distributed, quantified
+from pathocl_emf.engines.offline.meaning.routes import is_time
+from pathocl_emf.engines.offline.meaning.scope import Referent, Scope, Terms, holds, refer
+from pathocl_emf.model.types import INTEGER, STRING, EnumType
+from pathocl_emf.ocl.tree import EnumLiteral, Expression, Navigation, Variable
+
+
+@holds.register
+def _compare(comparison: s.Compare, subject: Expression, scope: Scope) -> Terms:
+    if comparison.summed:
+        return
+    standard = comparison.standard
+    if isinstance(standard, s.Coordination):
+        # What differs from "A or B" differs from both.
+        both = comparison.operator == "<>" and standard.connective == "or"
+        parts = replace(standard, connective="and") if both else standard
+        yield from distributed(parts, scope, lambda part, at: _compare(replace(comparison, standard=part), subject, at))
+    elif comparison.operator in ("during", "overlaps"):
+        yield from _periods(comparison, subject, scope)
+    elif (call := scope.call_cost(comparison.dimension)) is not None:
+        # "may not withdraw more than ...": the verb is the call, and its amount the parameter.
+        amounts = [parameter for parameter in scope.parameters if t.is_number(parameter)]
+        for paid in scope._replace(called=True).pay(call if len(amounts) == 1 else None):
+            yield from _against(amounts[0], replace(comparison, dimension=None), paid)
+    else:
+        if t.class_of(subject) and comparison.operator in ("=", "<>") and comparison == s.Compare(comparison.operator, standard):
+            yield from _against(subject, comparison, scope)
+        for value, paid in measures(subject, comparison, scope):
+            for formula, after in _against(value.term, comparison, paid):
+                yield from quantified(value.binders, formula, after)
+
+
+def _against(left: Expression, comparison: s.Compare, scope: Scope) -> Terms:
+    operator = comparison.operator
+    if comparison.dimension and comparison.dimension.head in ("old", "young", "new") and _is_time(left):
+        operator = mirrored(operator)
+    for right, after in counterparts(left, comparison.standard, scope):
+        if left == right.term:
+            continue
+        if comparison.margin is not None:
+            formulas = _by_margin(operator, left, right.term, comparison.margin, after)
+        else:
+            formulas = _plainly(operator, left, right.term, after)
+        for formula, paid in formulas:
+            yield from quantified(right.binders, formula, paid)
+
+
+def _is_time(term: Expression) -> bool:
+    return isinstance(term, Navigation) and is_time(term.property)
+
+
+def _plainly(operator: str, left: Expression, right: Expression, scope: Scope) -> Terms:
+    if operator == "mod":
+        if left.type == right.type == INTEGER:
+            yield t.compare("=", t.calculate("mod", left, right), t.number(0)), scope
+    elif operator in ("=", "<>") or t.is_ordered(left) or (left.type == STRING and _is_time(left)):
+        yield t.compare(operator, left, right), scope
+    elif isinstance(right, EnumLiteral) and isinstance(right.type, EnumType):
+        # Literals have no order in OCL, but "at least silver" means the declared one.
+        literals = scope.model.enums[right.type.name].literals
+        place = literals.index(right.literal)
+        chosen = {"<": literals[:place], "<=": literals[: place + 1], ">": literals[place + 1 :], ">=": literals[place:]}
+        for paid in scope.pay(0.5):
+            yield t.disjunction(*(t.compare("=", left, EnumLiteral(right.type, x)) for x in chosen[operator])), paid
+
+
+def _by_margin(operator: str, left: Expression, right: Expression, margin: s.Bound, scope: Scope) -> Terms:
+    if not (t.is_number(left) and t.is_number(right)):
+        return
+    difference = t.calculate("-", *((left, right) if operator == ">" else (right, left)))
+    if isinstance(margin.standard, s.Number) and margin.standard.percent:
+        share = t.calculate("*", right, t.number(margin.standard.value / 100))
+        yield t.compare(margin.operator, difference, share), scope
+        return
+    for amount, after in counterparts(difference, margin.standard, scope):
+        yield from quantified(amount.binders, t.compare(margin.operator, difference, amount.term), after)
+
+
+def period_of(term: Expression, scope: Scope) -> tuple[Expression, Expression] | None:
+    """When something starts and ends. A moment does both at once."""
+    class_name = t.class_of(term)
+    if class_name is None:
+        return (term, term) if _is_time(term) else None
+    times = [member for member in scope.atlas.attributes(class_name) if is_time(member)]
+    members = scope.atlas.period(class_name) or (times * 2 if len(times) == 1 else None)
+    return (t.navigate(term, members[0]), t.navigate(term, members[1])) if members else None
+
+
+def overlap(first: Expression, second: Expression, scope: Scope) -> Expression | None:
+    one, other = period_of(first, scope), period_of(second, scope)
+    if one is None or other is None or not comparable(one[0], other[0], scope):
+        return None
+    if one[0] == one[1] and other[0] == other[1]:
+        return t.compare("=", one[0], other[0])
+    # As a negated disjunction, which reads best where it is denied: one ends before the other starts.
+    apart = t.disjunction(t.compare("<=", one[1], other[0]), t.compare("<=", other[1], one[0]))
+    return t.denial(apart)
+
+
+def _periods(comparison: s.Compare, subject: Expression, scope: Scope) -> Terms:
+    inner: list[tuple[Referent, Scope]] = [(Referent(subject), scope)]
+    if comparison.dimension is not None:
+        named = list(measures(subject, replace(comparison, temporal=True), scope))
+        known = any(sense.cost < 0.6 for sense in comparison.dimension.senses)
+        inner = named if known else [(Referent(subject), paid) for paid in scope.pay(0.2)]
+    for value, paid in inner:
+        for other, after in refer(comparison.standard, paid._replace(in_subject=False)):
+            formula = _timing(comparison.operator, value.term, other.term, after)
+            if formula is not None and value.term != other.term:
+                yield from quantified(value.binders + other.binders, formula, after.back_in(scope))
+
+
+def _timing(operator: str, first: Expression, second: Expression, scope: Scope) -> Expression | None:
+    if operator == "overlaps":
+        return overlap(first, second, scope)
+    inner, outer = period_of(first, scope), period_of(second, scope)
+    if inner is None or outer is None or outer[0] == outer[1] or not comparable(inner[0], outer[0], scope):
+        return None
+    return t.conjunction(t.compare(">=", inner[0], outer[0]), t.compare("<=", inner[1], outer[1]))
+
+
+@holds.register
+def _change(change: s.Change, subject: Expression, scope: Scope) -> Terms:
+    if scope.operation is None or not t.is_number(subject) or t.previous(subject) == subject:
+        return
+    before, scope = t.previous(subject), scope._replace(outcome=True)
+    if change.amount is None:
+        yield t.compare(">" if change.operator == "+" else "<", subject, before), scope
+        return
+    for amount, after in counterparts(subject, change.amount, scope):
+        for paid in after.pay(None if amount.term == subject else 0.2 * (not isinstance(amount.term, Variable))):
+            formula = t.compare("=", subject, t.calculate(change.operator, before, amount.term))
+            yield from quantified(amount.binders, formula, paid)

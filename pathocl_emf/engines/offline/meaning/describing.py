@@ -1,0 +1,184 @@
+"""Apply a noun's determiner, adjectives and modifiers to what its head was found to mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pathocl_emf.engines.offline.english import syntax as s
+from pathocl_emf.engines.offline.lexicon.senses import Name
+from pathocl_emf.engines.offline.meaning import terms as t
+from pathocl_emf.engines.offline.meaning.measures import counterparts
+from pathocl_emf.engines.offline.meaning.quantifiers import tally, total
+from pathocl_emf.engines.offline.meaning.reaching import Reached
+from pathocl_emf.engines.offline.meaning.scope import Binder, Referent, Referents, Scope, Terms, holds
+from pathocl_emf.model.elements import Class, Property
+from pathocl_emf.model.types import CollectionType, element_type
+from pathocl_emf.ocl.tree import Expression
+
+
+class Found(NamedTuple):
+    reached: Reached
+    origin: Expression | None = None
+    # Set where the way in which it was found overrules the determiner.
+    quantifier: str = ""
+    paired: bool = False
+
+
+def described(noun: s.Noun, found: Found, scope: Scope) -> Referents:
+    for referent, bound in _bound(noun, found, scope):
+        *outer, last = referent.binders
+        partner = _rival(referent.term, scope) if noun.selector == "other" else scope.partner
+        if noun.selector == "other" and partner is None:
+            continue
+        inside = bound._replace(positive=False, denied=False, in_subject=False, partner=partner, spread="")
+        for restriction, after in restrictions(noun, referent.term, found, inside):
+            if partner is not None and noun.selector == "other":
+                restriction = t.conjunction(t.compare("<>", referent.term, partner), restriction)
+            if restriction != t.FALSE:
+                whole = Referent(referent.term, (*outer, last._replace(restriction=restriction)))
+                yield from _counted(noun, whole, after.back_in(scope))
+
+
+def _rival(term: Expression, scope: Scope) -> Expression | None:
+    """What "another" is other than."""
+    kind = t.class_of(term) or ""
+    others = (m.term for m in reversed(scope.mentions))
+    return next((o for o in others if kind and (c := t.class_of(o)) and scope.atlas.related(c, kind)), None)
+
+
+def _quantifier(noun: s.Noun, scope: Scope, *, many: bool) -> str:
+    match noun.determiner:
+        case "no" | "count":
+            return noun.determiner
+        case "every":
+            return "all"
+        case "one of":
+            return "some"
+        case "the" if not many:
+            return "all"
+        case "a" | "bare" if not scope.in_subject:
+            return "some"
+    return "all" if scope.positive else "some"
+
+
+def _bound(noun: s.Noun, found: Found, scope: Scope) -> Referents:
+    """A single term for the head, with a binder for each collection on the way to it."""
+    objects, given, element, attribute, _ = found.reached
+    binders: list[Binder] = []
+    cost = 0.0
+    if attribute is not None:
+        if t.is_many(objects) and noun.bounds and not scope.spread and not attribute.many:
+            objects = t.navigate(objects, attribute)
+            if not t.is_number(t.element_of(objects, "")):
+                return
+            objects = total(objects)
+        else:
+            if t.is_many(objects):
+                variable, scope = scope.fresh(objects)
+                quantifier = scope.spread or ("all" if scope.positive else "some")
+                binders.append(Binder(quantifier, objects, variable, given, plural=True))
+                objects, given = variable, t.TRUE
+            objects = t.navigate(objects, attribute)
+            given = t.conjunction(given, t.defined(objects)) if scope.atlas.may_lack(attribute) else given
+    if noun.selector == "previous":
+        objects, scope = t.previous(objects), scope._replace(outcome=True)
+    if noun.selector in ("first", "last"):
+        if not (isinstance(objects.type, CollectionType) and objects.type.kind.ordered):
+            return
+        given = t.conjunction(given, t.defined(objects))
+        objects = t.on_collection(noun.selector, element_type(objects.type), objects)
+    many = t.is_many(objects)
+    quantifier = found.quantifier or _quantifier(noun, scope, many=many)
+    if many:
+        objects = t.as_set(objects) if noun.selector == "different" else objects
+        term, scope = scope.fresh(objects)
+        plural = noun.name.plural or noun.determiner in ("the", "bare")
+        binders.append(Binder(quantifier, objects, term, given, plural=plural, paired=noun.selector == "pair"))
+        cost += 0.35 * (noun.determiner == "the" and not noun.name.plural)
+        scope = scope.mention(term, element, objects)
+    else:
+        binders.append(Binder(quantifier, objects, None, given, paired=found.paired))
+        cost += 0.25 * (noun.name.plural and bool(found.reached.steps) and attribute is None)
+        scope = scope.mention(objects, element)
+    for paid in scope.pay(cost):
+        yield Referent(binders[-1].variable or objects, tuple(binders)), paid
+
+
+def restrictions(noun: s.Noun, term: Expression, found: Found | None, scope: Scope) -> Terms:
+    """What the noun's other words say of the term."""
+    possessor = (s.Relate(noun.owner, None, "of"),) if noun.owner else ()
+    for formula, after in _qualified(noun, noun.qualifiers, term, found, scope):
+        yield from _modified((*possessor, *noun.modifiers), term, formula, after)
+
+
+def _modified(modifiers: Sequence[s.Predicate], term: Expression, so_far: Expression, scope: Scope) -> Terms:
+    if not modifiers:
+        yield so_far, scope
+        return
+    for formula, after in holds(modifiers[0], term, scope):
+        for paid in after.back_in(scope).pay(0.2 * (formula == t.TRUE)):
+            yield from _modified(modifiers[1:], term, t.conjunction(so_far, formula), paid)
+
+
+def _qualified(noun: s.Noun, names: Sequence[Name], term: Expression, found: Found | None, scope: Scope) -> Terms:
+    if not names:
+        yield t.TRUE, scope
+        return
+    for rest, between in _qualified(noun, names[1:], term, found, scope):
+        for formula, after in holds(s.Quality(names[0]), term, between):
+            yield t.conjunction(formula, rest), after.back_in(scope)
+        for paid in between.pay(min(_redundancies(names[0], noun, term, found, between), default=None)):
+            yield rest, paid._replace(called=paid.called or paid.call_cost(names[0]) is not None)
+
+
+def _redundancies(name: Name, noun: s.Noun, term: Expression, found: Found | None, scope: Scope) -> Iterator[float]:
+    """The costs of reading a word before the head as saying nothing new."""
+    steps = found.reached.steps if found else ()
+    holder = t.holder(term) if t.class_of(term) is None else term
+    classes = [t.class_of(x) for x in (holder, found and found.origin) if x] + [step.target for step in steps]
+    for sense in name.senses:
+        element = sense.element
+        if isinstance(element, Class) and any(c and scope.model.is_subclass(c, element.name) for c in classes):
+            yield name.price(sense) + 0.25
+        elif isinstance(element, Property) and any(element is step for step in steps):
+            yield name.price(sense) + 0.1
+    if (call := scope.call_cost(name)) is not None:
+        yield call
+    # There is only one "the rented car", so the participle cannot be choosing among several.
+    single = found is not None and not t.is_many(found.reached.objects) and found.origin is not None
+    if single and noun.determiner == "the" and name.text.endswith(("ed", "ing")):
+        yield 0.7
+
+
+def _counted(noun: s.Noun, referent: Referent, scope: Scope) -> Referents:
+    """Read the limits of a count. A number has no count: "at least 100 points" compares its value."""
+    *outer, last = referent.binders
+    if not noun.bounds:
+        yield referent, scope
+        return
+    numeric = last.variable is None and t.is_number(referent.term)
+    if last.variable is not None:
+        amount = tally(t.select(last.domain, last.variable, last.restriction), scope.model)
+    else:
+        amount = referent.term if numeric else t.size(referent.term)
+    for binders, bounds, after in _limits(noun.bounds, amount, scope):
+        if numeric:
+            limits = (t.compare(operator, amount, limit) for operator, limit in bounds)
+            counted = last._replace(quantifier="some", restriction=t.conjunction(last.restriction, *limits))
+        else:
+            counted = last._replace(bounds=bounds)
+        yield Referent(referent.term, (*binders, *outer, counted)), after
+
+
+def _limits(
+    bounds: Sequence[s.Bound], amount: Expression, scope: Scope
+) -> Iterator[tuple[tuple[Binder, ...], tuple[tuple[str, Expression], ...], Scope]]:
+    if not bounds:
+        yield (), (), scope
+        return
+    # Who may not have two may not have three.
+    operator = bounds[0].operator or (">=" if scope.denied else "=")
+    for limit, between in counterparts(amount, bounds[0].standard, scope):
+        for binders, rest, after in _limits(bounds[1:], amount, between):
+            yield (*limit.binders, *binders), ((operator, limit.term), *rest), after

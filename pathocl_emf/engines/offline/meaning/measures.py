@@ -1,0 +1,227 @@
+"""The two sides of a comparison: which value of an object is meant, and what it is compared with."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from pathocl_emf.engines.offline.english import syntax as s
+from pathocl_emf.engines.offline.english.function_words import LIGHT_VERBS
+from pathocl_emf.engines.offline.lexicon.senses import Literal, Name
+from pathocl_emf.engines.offline.lexicon.thesaurus import (
+    KIND_WORDS,
+    SCALES,
+    TEXT_UNITS,
+    UNIT_SIZES,
+    UNITS,
+)
+from pathocl_emf.engines.offline.meaning import terms as t
+from pathocl_emf.engines.offline.meaning.quantifiers import gathered, tally, total
+from pathocl_emf.engines.offline.meaning.reaching import reach
+from pathocl_emf.engines.offline.meaning.routes import is_time, words_of
+from pathocl_emf.engines.offline.meaning.scope import Binder, Link, Referent, Referents, Scope, refer
+from pathocl_emf.model.elements import Property
+from pathocl_emf.model.types import DATE, INTEGER, REAL, STRING, EnumType
+from pathocl_emf.ocl.tree import Call, EnumLiteral, Expression, Navigation
+from pathocl_emf.retrieval.synonyms import SYNONYMS
+from pathocl_emf.retrieval.words import singular, split_identifier
+
+_MAGNITUDES = frozenset({"amount", "total", "value", "price", "quantity", "balance", "cost", "score"})
+_LABELS = frozenset({"identifier", "number", "code", "key"})
+
+
+def comparable(left: Expression, right: Expression, scope: Scope) -> bool:
+    if t.is_many(left) != t.is_many(right):
+        return False
+    first, second = t.class_of(left), t.class_of(right)
+    if first and second:
+        return scope.atlas.related(first, second)
+    return left.type == right.type or (t.is_number(left) and t.is_number(right))
+
+
+def attribute_of(subject: Expression, member: Property, scope: Scope) -> Referent:
+    value = t.navigate(subject, member)
+    return Referent(value, (Binder("all", value, given=t.defined(value)),) if scope.atlas.may_lack(member) else ())
+
+
+def measures(subject: Expression, comparison: s.Compare, scope: Scope) -> Referents:
+    """The value that "older", "weighs" or a unit picks out of the subject."""
+    dimension = comparison.dimension
+    unit = next((n.unit for n in (comparison.standard,) if isinstance(n, s.Number)), None)
+    if t.class_of(subject) is None:
+        yield from _own_measure(subject, dimension, unit, scope)
+        return
+    for referent, paid in named_measures(subject, dimension, scope):
+        if not comparison.temporal or _is_moment(referent.term):
+            yield referent, paid
+    if dimension and dimension.head in SCALES and not unit:
+        yield from _guessed(subject, comparison, None, scope)
+        return
+    known = dimension is not None and any(sense.cost < 0.6 for sense in dimension.senses)
+    light = dimension is None or dimension.head in LIGHT_VERBS or not dimension.text.islower()
+    for paid in scope.pay(0.1 * bool(dimension) if light else 0.9 if known else 0.5):
+        if unit is not None:
+            yield from named_measures(subject, unit, paid)
+        yield from _guessed(subject, comparison, unit, paid)
+
+
+def _own_measure(value: Expression, dimension: Name | None, unit: Name | None, scope: Scope) -> Referents:
+    lengthwise = (unit and unit.head in TEXT_UNITS) or (dimension and dimension.head in ("long", "short"))
+    if value.type == STRING and lengthwise:
+        yield Referent(t.size(value)), scope
+    else:
+        plain = dimension is None or dimension.head in LIGHT_VERBS or dimension.head in SCALES
+        for paid in scope.pay(0 if plain else 0.5):
+            yield Referent(value), paid
+
+
+def named_measures(subject: Expression, name: Name | None, scope: Scope) -> Referents:
+    if name is None:
+        return
+    for reached, paid in reach(Link(subject), name, scope):
+        if reached.attribute is None and t.is_many(reached.objects):
+            continue
+        if reached.attribute is None:
+            yield Referent(reached.objects, (Binder("all", reached.objects, given=reached.given),)), paid
+        elif t.is_many(reached.objects) and reached.attribute.type in (INTEGER, REAL):
+            yield Referent(total(t.navigate(reached.objects, reached.attribute))), paid
+        elif not t.is_many(reached.objects) and not reached.attribute.many:
+            value = attribute_of(reached.objects, reached.attribute, paid)
+            yield Referent(value.term, (Binder("all", reached.objects, given=reached.given), *value.binders)), paid
+    if not name.senses:
+        wanted = {name.head, *SYNONYMS.get(name.head, ())}
+        for member in scope.atlas.attributes(t.class_of(subject) or ""):
+            for paid in scope.pay(None if wanted.isdisjoint(words_of(member.name)) else 0.2):
+                yield attribute_of(subject, member, paid), paid
+
+
+def _is_moment(term: Expression) -> bool:
+    return term.type == DATE or (isinstance(term, Navigation) and is_time(term.property))
+
+
+def _guessed(subject: Expression, comparison: s.Compare, unit: Name | None, scope: Scope) -> Referents:
+    """With no word for it, the attribute is meant that is the only one of its kind."""
+    class_name = t.class_of(subject) or ""
+    attributes = scope.atlas.attributes(class_name)
+    numbers = [a for a in attributes if a.type in (INTEGER, REAL) and not is_time(a) and _last(a) not in _LABELS]
+    period = scope.atlas.period(class_name)
+    dimension = comparison.dimension.head if comparison.dimension else ""
+    quantity = UNIT_SIZES.get(unit.head, ("", 0))[0] if unit else ""
+    if period and (dimension in ("long", "short", "last") or quantity == "duration") and period[0].type in (INTEGER, REAL):
+        for paid in scope.pay(0.9):
+            yield Referent(t.calculate("-", t.navigate(subject, period[1]), t.navigate(subject, period[0]))), paid
+    if comparison.temporal:
+        times = [a for a in attributes if is_time(a)]
+        own = [a for a in times if set(words_of(a.name)) <= {*words_of(class_name), "date", "time", "created"}]
+        choices = [(times, 0.2), (own, 0.3), (list(period or ())[:1], 0.5)]
+    elif dimension in ("old", "young", "new") and not isinstance(comparison.standard, s.Number):
+        choices = [([a for a in attributes if not {"birth", "born", "birthday"}.isdisjoint(words_of(a.name))], 0.3)]
+    elif dimension in SCALES and dimension not in ("big", "large", "small", "high", "low"):
+        choices = []
+    elif unit is not None:
+        wanted = {quantity, *SYNONYMS.get(quantity, ())}
+        choices = [([a for a in numbers if not wanted.isdisjoint(words_of(a.name))], 0.4)]
+        choices += [([a for a in numbers if _last(a) in _MAGNITUDES], 0.6)] if quantity == "price" else []
+    else:
+        ages = [a for a in numbers if _last(a) == "age" and isinstance(comparison.standard, s.Number)]
+        choices = [(ages, 0.4), ([a for a in numbers if _last(a) in _MAGNITUDES], 0.6), (numbers, 0.8)]
+    members, cost = next(((members, cost) for members, cost in choices if len(members) == 1), ([], None))
+    for paid in scope.pay(cost):
+        yield attribute_of(subject, members[0], paid), paid
+
+
+def _last(member: Property) -> str:
+    return "".join(words_of(member.name)[-1:])
+
+
+def counterparts(left: Expression, standard: s.Phrase, scope: Scope) -> Referents:
+    """What the standard of a comparison is, as a value of the left side's kind."""
+    if isinstance(standard, s.Number):
+        yield from _figures(left, standard, scope)
+    elif isinstance(standard, s.Text):
+        yield from _texts(left, standard, scope)
+    else:
+        yield from _literals(left, standard, scope)
+        for referent, after in refer(standard, scope._replace(compared=left, in_subject=False)):
+            yield from _converted(left, referent, after.back_in(scope))
+
+
+def _converted(left: Expression, right: Referent, scope: Scope) -> Referents:
+    if comparable(left, right.term, scope):
+        for paid in scope.pay(0.5 * (t.is_number(left) and _mismatched(left, right.term))):
+            yield right, paid
+        return
+    kind, holder = t.class_of(right.term), t.holder(left)
+    if kind is None or t.class_of(left):
+        return
+    counting = isinstance(left, Call) and left.name == "size"
+    if left.type == INTEGER and (group := gathered(right)):
+        for paid in scope.pay(0.05 if counting else 0.6):
+            yield Referent(tally(group.term, scope.model), group.binders), paid
+    # "earns more than her manager": the same value, of another object.
+    if holder is not None and scope.model.is_subclass(kind, t.class_of(holder) or ""):
+        for paid in scope.pay(0.1):
+            yield Referent(t.substitute(left, holder, right.term), right.binders), paid
+    elif isinstance(left, Navigation):
+        for member, cost in _alike(left.property, kind, scope):
+            for paid in scope.pay(cost):
+                value = attribute_of(right.term, member, paid)
+                yield Referent(value.term, right.binders + value.binders), paid
+
+
+def _mismatched(left: Expression, right: Expression) -> bool:
+    return isinstance(left, Navigation) and isinstance(right, Navigation) and _is_moment(left) != _is_moment(right)
+
+
+def _alike(member: Property, class_name: str, scope: Scope) -> Iterator[tuple[Property, float]]:
+    others = [other for other in scope.atlas.attributes(class_name) if other.type == member.type]
+    times = [other for other in others if is_time(other)]
+    for other in others:
+        if other.name == member.name:
+            yield other, 0.15
+        elif is_time(member) and is_time(other) and len(times) == 1:
+            yield other, 0.4
+        elif not is_time(member) and _last(other) == _last(member):
+            yield other, 0.6
+
+
+def _figures(left: Expression, figure: s.Number, scope: Scope) -> Referents:
+    if not t.is_number(left):
+        return
+    words = _spoken_words(left)
+    value, cost = Fraction(str(figure.value)), 0.0
+    if figure.unit is not None:
+        unit = singular(figure.unit.head)
+        stored = next((UNIT_SIZES[word] for word in words if word in UNIT_SIZES), None)
+        if stored and unit in UNIT_SIZES and UNIT_SIZES[unit][0] == stored[0]:
+            value *= Fraction(UNIT_SIZES[unit][1], stored[1])
+        elif unit not in UNITS and unit not in words:
+            # "a capacity of 40 passengers" is fine, but the noun must not be what is being counted.
+            cost = 0.5
+    for paid in scope.pay(cost + 1.0 * (_is_moment(left) and figure.unit is not None)):
+        yield Referent(t.number(int(value) if value.denominator == 1 else float(value))), paid
+
+
+def _spoken_words(term: Expression) -> set[str]:
+    while isinstance(term, Call):
+        term = term.source
+    term = getattr(term, "body", term)
+    name = term.property.name if isinstance(term, Navigation) else ""
+    return {*words_of(name), *map(singular, split_identifier(name))}
+
+
+def _texts(left: Expression, text: s.Text, scope: Scope) -> Referents:
+    if left.type == STRING and (text.evident or not KIND_WORDS.isdisjoint(_spoken_words(left))):
+        yield Referent(t.text(text.value)), scope
+    elif isinstance(left.type, EnumType):
+        for literal in scope.model.enums[left.type.name].literals:
+            if split_identifier(literal) == split_identifier(text.value):
+                yield Referent(EnumLiteral(left.type, literal)), scope
+
+
+def _literals(left: Expression, standard: s.Phrase, scope: Scope) -> Referents:
+    if isinstance(left.type, EnumType) and isinstance(standard, s.Noun) and standard == s.Noun(standard.name, standard.determiner):
+        for sense in standard.name.senses:
+            if isinstance(sense.element, Literal) and sense.element.enumeration == left.type.name:
+                for paid in scope.pay(None if sense.negated else standard.name.price(sense)):
+                    yield Referent(EnumLiteral(left.type, sense.element.name)), paid

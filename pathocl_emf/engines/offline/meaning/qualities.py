@@ -1,0 +1,256 @@
+"""Adjectives and "is a": flags, enum literals, subclasses, roles, presence and uniqueness."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pathocl_emf.engines.offline.english import syntax as s
+from pathocl_emf.engines.offline.lexicon.senses import Literal, Name, Sense
+from pathocl_emf.engines.offline.lexicon.thesaurus import KIND_WORDS
+from pathocl_emf.engines.offline.meaning import terms as t
+from pathocl_emf.engines.offline.meaning.comparisons import overlap
+from pathocl_emf.engines.offline.meaning.describing import restrictions
+from pathocl_emf.engines.offline.meaning.quantifiers import distributed
+from pathocl_emf.engines.offline.meaning.reaching import closure, follow, is_recursive
+from pathocl_emf.engines.offline.meaning.routes import Route, words_of
+from pathocl_emf.engines.offline.meaning.scope import Scope, Terms, holds
+from pathocl_emf.model.elements import Class, Operation, Property
+from pathocl_emf.model.types import BOOLEAN, INTEGER, STRING, EnumType
+from pathocl_emf.ocl.tree import Call, EnumLiteral, Expression, Navigation, OperationCall
+
+
+@holds.register
+def _quality(quality: s.Quality, subject: Expression, scope: Scope) -> Terms:
+    name = quality.name
+    for paid in scope._replace(called=True).pay(scope.call_cost(name) if is_participant(subject, scope) else None):
+        yield t.TRUE, paid
+    for sense in name.senses:
+        for paid in scope.pay(name.price(sense)):
+            for formula, after in _by_sense(sense, subject, paid):
+                yield t.negation(formula) if sense.negated else formula, after
+    if t.class_of(subject) and len(name.lemmas) == 1 and name.text.endswith(("ed", "ing")):
+        for paid in scope.pay(1.2):
+            yield from _in_words(s.Text(name.text.lower()), subject, {"status", "state"}, paid)
+
+
+def is_participant(term: Expression, scope: Scope) -> bool:
+    return term == scope.this or term in scope.parameters
+
+
+def _by_sense(sense: Sense, subject: Expression, scope: Scope) -> Terms:
+    element, kind = sense.element, t.class_of(subject)
+    if isinstance(element, Literal):
+        yield from _has_literal(element, subject, scope)
+    elif kind is None:
+        return
+    elif isinstance(element, Class):
+        if element.name != kind and scope.model.is_subclass(element.name, kind):
+            yield t.is_kind(subject, element.name), scope
+    elif isinstance(element, Property):
+        for route in scope.atlas.routes(kind, element.owner)[:3]:
+            if not route.many and len(route.steps) <= (element.type == BOOLEAN):
+                yield from _has_property(subject, route, element, scope)
+    elif isinstance(element, Operation) and element is not scope.operation and scope.model.is_subclass(kind, element.owner):
+        for paid in scope.pay(0.4 if element.result == BOOLEAN and element.callable and not element.parameters else None):
+            yield OperationCall(BOOLEAN, subject, element), paid
+
+
+def _has_property(subject: Expression, route: Route, member: Property, scope: Scope) -> Terms:
+    """A flag is set, or as in "is returned", there is a return date."""
+    holder, given = follow(subject, route, scope)
+    value = t.navigate(holder, member)
+    if member.type == BOOLEAN:
+        for paid in scope.pay(route.cost + 0.8 * len(route.steps)):
+            yield t.conjunction(given, value), paid
+    elif not member.multiplicity.lower or t.is_number(value):
+        for paid in scope.pay(route.cost + 0.5 + 0.6 * bool(member.multiplicity.lower)):
+            if not member.multiplicity.lower or not _timely(member):
+                yield t.conjunction(given, presence(value, scope)), paid
+
+
+def _timely(member: Property) -> bool:
+    return not {"date", "time", "at", "on", "day"}.isdisjoint(words_of(member.name))
+
+
+def _has_literal(literal: Literal, subject: Expression, scope: Scope) -> Terms:
+    value = EnumLiteral(EnumType(literal.enumeration), literal.name)
+    kind = t.class_of(subject)
+    if subject.type == value.type:
+        yield t.compare("=", subject, value), scope
+    if kind is None:
+        return
+    routes = [Route((), 0), *(route for route in scope.atlas.neighbours(kind) if not route.many)]
+    for route in routes:
+        for member in scope.atlas.attributes((route.steps[0].target or "") if route.steps else kind):
+            if member.type == value.type and not any(step.hidden for step in route.steps):
+                holder, given = follow(subject, route, scope)
+                for paid in scope.pay(0.7 * len(route.steps)):
+                    yield t.conjunction(given, t.compare("=", t.navigate(holder, member), value)), paid
+
+
+def _in_words(text: s.Text, subject: Expression, names: frozenset[str] | set[str], scope: Scope) -> Terms:
+    """A quality that the model keeps as a string, such as a status."""
+    attributes = scope.atlas.attributes(t.class_of(subject) or "")
+    members = [a for a in attributes if a.type == STRING and not names.isdisjoint(words_of(a.name)[-1:])]
+    if len(members) == 1:
+        yield t.compare("=", t.navigate(subject, members[0]), t.text(text.value)), scope
+
+
+def presence(value: Expression, scope: Scope) -> Expression:
+    """That there is one, as in "has a discount"."""
+    if value.type == BOOLEAN:
+        return value
+    if isinstance(value, Navigation) and not scope.atlas.may_lack(value.property) and not _timely(value.property):
+        if t.is_number(value) and (value.property.multiplicity.lower or words_of(value.property.name)[-1:] not in _LABELS):
+            return t.compare(">", value, t.number(0))
+        if value.type == STRING and value.property.multiplicity.lower:
+            return t.compare("<>", value, t.text(""))
+    return t.defined(value)
+
+
+_LABELS = (("identifier",), ("number",), ("code",))
+
+
+@holds.register
+def _is(predicate: s.Is, subject: Expression, scope: Scope) -> Terms:
+    return distributed(predicate.complement, scope, lambda part, at: _is_one(part, subject, at))
+
+
+def _is_one(complement: s.Phrase, subject: Expression, scope: Scope) -> Terms:
+    if isinstance(complement, s.Text) and t.class_of(subject):
+        for paid in scope.pay(0.3 if complement.evident else None):
+            yield from _in_words(complement, subject, KIND_WORDS, paid)
+        return
+    if isinstance(complement, s.Noun):
+        if complement.determiner in ("a", "bare") and complement.selector == "":
+            yield from _classified(complement, subject, scope)
+        if complement.determiner in ("the", "bare") and complement.name.plural:
+            complement = replace(complement, determiner="one of")
+        elif complement.owner is not None and t.class_of(subject):
+            # "its own prerequisite" is any one of them.
+            for paid in scope.pay(0.2):
+                yield from holds(s.Compare("=", replace(complement, determiner="one of")), subject, paid)
+        if complement.determiner in ("a", "bare") and not complement.modifiers and not complement.qualifiers:
+            scope = scope._replace(cost=scope.cost + 0.6)
+    yield from holds(s.Compare("=", complement), subject, scope)
+
+
+def _classified(noun: s.Noun, subject: Expression, scope: Scope) -> Terms:
+    for test, narrowed, paid in _kinds(noun.name, subject, scope):
+        for rest, after in restrictions(noun, narrowed, None, paid._replace(in_subject=False)):
+            yield t.conjunction(test, rest), after.back_in(scope)
+
+
+def _kinds(name: Name, subject: Expression, scope: Scope) -> Iterator[tuple[Expression, Expression, Scope]]:
+    """That the subject is of a class, plays a role or has a quality; and the subject as that."""
+    kind = t.class_of(subject)
+    if name.wildcard and kind:
+        yield t.TRUE, subject, scope
+    for sense in name.senses:
+        element = sense.element
+        for paid in scope.pay(name.price(sense)):
+            if isinstance(element, Class) and kind and scope.model.is_subclass(kind, element.name):
+                yield t.TRUE, subject, paid
+            elif isinstance(element, Class) and kind and scope.model.is_subclass(element.name, kind):
+                yield t.is_kind(subject, element.name), t.cast(subject, element.name), paid
+            elif isinstance(element, Property) and element.target and kind:
+                back = scope.model.opposite(element)
+                for playing in paid.pay(0.3 if back and scope.model.is_subclass(kind, element.target) else None):
+                    others = follow(subject, Route((back or element,), 0), playing)[0]
+                    yield t.defined(others), subject, playing
+            elif isinstance(element, Literal) or (isinstance(element, Property) and element.type == BOOLEAN):
+                for formula, after in _by_sense(sense, subject, paid):
+                    yield t.negation(formula) if sense.negated else formula, subject, after
+
+
+def other_than(subject: Expression, scope: Scope) -> Expression | None:
+    """What "the same" and "different" compare the subject with."""
+    if scope.partner is not None:
+        return scope.partner
+    variable = t.root(subject)
+    if variable is None or variable in scope.parameters:
+        return None
+    return t.substitute(subject, variable, t.twin(variable))
+
+
+@holds.register
+def _state(state: s.State, subject: Expression, scope: Scope) -> Terms:
+    if state.within is not None:
+        yield from _unique_within(state.within, subject, scope)
+    elif state.word == "unchanged":
+        if scope.operation and t.previous(subject) != subject:
+            yield t.compare("=", subject, t.previous(subject)), scope._replace(outcome=True)
+    elif (formula := _in_state(state.word, subject, scope)) is not None:
+        yield formula, scope
+
+
+def _in_state(word: str, subject: Expression, scope: Scope) -> Expression | None:
+    other = other_than(subject, scope)
+    match word:
+        case "defined" | "undefined" if isinstance(subject, Navigation) or subject in scope.parameters:
+            return t.defined(subject) if word == "defined" else t.undefined(subject)
+        case "empty" | "filled" if subject.type == STRING:
+            empty = t.compare("=", subject, t.text(""))
+            if isinstance(subject, Navigation) and scope.atlas.may_lack(subject.property):
+                empty = t.disjunction(t.undefined(subject), empty)
+            return empty if word == "empty" else t.negation(empty)
+        case "empty" | "filled" if isinstance(subject, Navigation):
+            return t.undefined(subject) if word == "empty" else t.defined(subject)
+        case "unique" | "same" if other is not None and _alike(subject, other, scope):
+            return t.compare("<>" if word == "unique" else "=", subject, other)
+        case "overlapping" if other is not None:
+            return overlap(subject, other, scope)
+        case "true" | "false" if subject.type == BOOLEAN:
+            return subject if word == "true" else t.negation(subject)
+        case "even" | "odd" if subject.type == INTEGER:
+            return t.compare("=" if word == "even" else "<>", t.calculate("mod", subject, t.number(2)), t.number(0))
+        case "uppercase" | "lowercase" if subject.type == STRING:
+            return t.compare("=", subject, Call(STRING, "String", f"to{word[:5].title()}Case", subject))
+        case "cyclic" | "acyclic" | "reflexive":
+            return _cycle(word, subject, scope)
+    return None
+
+
+def _alike(subject: Expression, other: Expression, scope: Scope) -> bool:
+    first, second = t.class_of(subject), t.class_of(other)
+    if first and second:
+        return scope.atlas.related(first, second) and (scope.partner is not None or isinstance(subject, Navigation))
+    return subject.type == other.type or (t.is_number(subject) and t.is_number(other))
+
+
+def _cycle(word: str, subject: Expression, scope: Scope) -> Expression | None:
+    """The subject is a role that leads back to its own class, or a class that has one such association."""
+    source = next((m.domain for m in scope.mentions if m.term == subject and m.domain), subject)
+    if isinstance(source, Navigation) and is_recursive(source.property, scope):
+        start, steps = source.source, [source.property]
+    elif subject == scope.this:
+        start = subject
+        steps = [p for p in scope.model.properties(t.class_of(subject) or "").values() if is_recursive(p, scope)]
+    else:
+        return None
+    if len({step.association for step in steps}) != 1:
+        return None
+    formula = t.contains(t.navigate(start, steps[0]) if word == "reflexive" else closure(start, steps[0]), start)
+    return t.negation(formula) if word == "acyclic" else formula
+
+
+def _unique_within(group: s.Phrase, subject: Expression, scope: Scope) -> Terms:
+    holder, other = t.root(subject), other_than(subject, scope)
+    if not isinstance(group, s.Noun) or holder is None or other is None:
+        return
+    different = t.compare("<>", subject, other)
+    for paid in scope.pay(_own_class_cost(group.name, holder, scope)):
+        # "among all rooms of a hotel"
+        inner = [m.object for m in group.modifiers if isinstance(m, s.Relate)] + [group.owner] * bool(group.owner)
+        if len(inner) == 1 and inner[0] and len(group.modifiers) <= 1 and not group.qualifiers:
+            yield from _unique_within(inner[0], subject, paid)
+        elif not group.modifiers and not group.qualifiers:
+            yield different, paid
+    for same, after in holds(s.Relate(replace(group, determiner="same", owner=None)), holder, scope):
+        if t.twin(holder).name in t.free_variables(same):
+            yield t.implication(same, different), after
+
+
+def _own_class_cost(name: Name, term: Expression, scope: Scope) -> float | None:
+    return name.cost_of(scope.model.classes.get(t.class_of(term) or ""))

@@ -1,0 +1,222 @@
+"""Reach what a name stands for from an object, along the route that the sentence's words suit best."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pathocl_emf.engines.offline.english.function_words import LIGHT_VERBS
+from pathocl_emf.engines.offline.lexicon.senses import Element, Name
+from pathocl_emf.engines.offline.meaning import terms as t
+from pathocl_emf.engines.offline.meaning.routes import Route, words_of
+from pathocl_emf.engines.offline.meaning.scope import Link, Scope, Terms
+from pathocl_emf.model.elements import Association, Class, Operation, Property
+from pathocl_emf.model.types import ClassType, CollectionKind, CollectionType
+from pathocl_emf.ocl.tree import Expression, Iteration, Navigation
+
+# A verb that the model does not know may still be its word for the only link between two classes.
+_UNKNOWN_VERB = 0.8
+_VERB_OF_SOMETHING_ELSE = 1.3
+_WRONG_WAY = 0.5
+_TOWARDS = {"from": {"from", "source", "origin", "sender"}, "to": {"to", "target", "destination", "recipient"}}
+_LINEAGE = frozenset({"ancestor", "descendant"})
+
+
+class Reached(NamedTuple):
+    """An object or a collection of them, and the attribute of theirs that the name means, if it means one."""
+
+    objects: Expression
+    given: Expression
+    element: Element | None
+    attribute: Property | None = None
+    steps: tuple[Property, ...] = ()
+
+
+def reach(link: Link, name: Name, scope: Scope) -> Iterator[tuple[Reached, Scope]]:
+    source = t.class_of(link.term)
+    if source is None:
+        return
+    options = [
+        (cost + _verb_cost(link, route.steps + last, scope), route, last, element)
+        for cost, route, last, element in _options(source, name, scope)
+        if scope.cost + cost <= scope.search.limit
+    ]
+    options.sort(key=lambda option: option[0])
+    for cost, route, last, element in options[:6]:
+        for paid in scope.pay(cost if cost <= options[0][0] + 1.3 else None):
+            objects, given = follow(link.term, route, paid, transitive=name.head in _LINEAGE)
+            if last and last[0].target is None:
+                yield Reached(objects, given, element, last[0], route.steps), paid
+            else:
+                objects, more = follow(objects, Route(last, 0), paid, transitive=name.head in _LINEAGE)
+                yield Reached(objects, t.conjunction(given, more), element, None, route.steps + last), paid
+
+
+def _options(
+    source: str, name: Name, scope: Scope
+) -> Iterator[tuple[float, Route, tuple[Property, ...], Element | None]]:
+    if name.wildcard:
+        for route in scope.atlas.neighbours(source):
+            yield route.cost + 0.2 + kind_cost(name, route.steps[0].target or "", scope), route, (), None
+    for sense in name.senses:
+        element = sense.element
+        if isinstance(element, Class):
+            for route in scope.atlas.routes(source, element.name):
+                # A route that ends in a role of this very name is found as that role.
+                if route.steps and (route.narrowed or not _names_well(name, route.steps[-1], sense.cost)):
+                    yield name.price(sense) + route.cost + 0.1, route, (), element
+        elif isinstance(element, Property) and not sense.negated:
+            for route in scope.atlas.routes(source, element.owner)[:5]:
+                back = scope.model.opposite(route.steps[-1]) if route.steps else None
+                onward = route.cost + (0.6 + 0.15 * (route.many and element.target is None) if route.steps else 0)
+                yield name.price(sense) + onward + 0.3 * (element is back), route, (element,), element
+
+
+def _names_well(name: Name, step: Property, cost: float) -> bool:
+    return any(sense.element is step and sense.cost <= cost + 0.1 for sense in name.senses)
+
+
+def kind_cost(name: Name, class_name: str, scope: Scope) -> float:
+    """How badly a class suits "somebody" or "something"."""
+    return 0.5 * (name.head != "anything" and scope.atlas.is_person(class_name) != (name.head == "somebody"))
+
+
+def follow(term: Expression, route: Route, scope: Scope, *, transitive: bool = False) -> tuple[Expression, Expression]:
+    """Where a route leads, and what must hold for a single object to be there."""
+    given = t.conjunction()
+    for step in route.steps:
+        if (transitive or scope.search.transitive) and is_recursive(step, scope) and not t.is_many(term):
+            term = closure(term, step)
+            continue
+        if step.hidden:
+            term = _backwards(term, step, scope)
+            continue
+        if scope.atlas.may_lack(step) and t.is_many(term):
+            each = t.element_of(term, "each")
+            term = t.select(term, each, t.defined(t.navigate(each, step)))
+        term = t.navigate(term, step)
+        if scope.atlas.may_lack(step) and not t.is_many(term):
+            given = t.conjunction(given, t.defined(term))
+    if route.narrowed:
+        given = given if t.is_many(term) else t.conjunction(given, t.is_kind(term, route.narrowed))
+        term = t.cast(term, route.narrowed)
+    return term, given
+
+
+def is_recursive(step: Property, scope: Scope) -> bool:
+    return step.target is not None and not step.hidden and scope.model.is_subclass(step.target, step.owner)
+
+
+def closure(term: Expression, step: Property) -> Expression:
+    """Everything that one or more steps lead to."""
+    first = t.navigate(term, step)
+    each = t.element_of(first, "each")
+    result = CollectionType(CollectionKind.SET, each.type)
+    source = first if step.many else t.on_collection("asSet", result, first).source
+    return Iteration(result, "closure", source, (each,), t.navigate(each, step))
+
+
+def _backwards(term: Expression, step: Property, scope: Scope) -> Expression:
+    """USE cannot navigate a one-way reference backwards, so look for the objects that point here."""
+    forward = scope.model.opposite(step) or step
+    each = t.element_of(t.instances(forward.owner), "source")
+    return t.select(t.instances(forward.owner), each, t.contains(t.navigate(each, forward), term))
+
+
+def linked(link: Link, other: Expression, scope: Scope) -> Terms:
+    """That two objects which are both known are linked."""
+    source, target = t.class_of(link.term), t.class_of(other)
+    if source is None or target is None:
+        return
+    routes = [route for route in scope.atlas.routes(source, target) if route.steps]
+    costs = sorted(((route.cost + _verb_cost(link, route.steps, scope), n) for n, route in enumerate(routes)))
+    for cost, index in costs[:4]:
+        route = routes[index]
+        for paid in scope.pay(cost if cost <= costs[0][0] + 1 else None):
+            if _by_construction(link.term, route, other, paid):
+                yield t.TRUE, paid
+            elif len(route.steps) == 1 and (back := paid.model.opposite(route.steps[0])) and route.steps[0].hidden:
+                yield t.contains(t.navigate(other, back), link.term), paid
+            else:
+                yield t.contains(_plainly(link.term, route.steps, paid), other), paid
+
+
+def _plainly(term: Expression, steps: tuple[Property, ...], scope: Scope) -> Expression:
+    if scope.search.transitive or any(step.hidden for step in steps):
+        return follow(term, Route(steps, 0), scope)[0]
+    for step in steps:
+        term = t.navigate(term, step)
+    return term
+
+
+def _by_construction(term: Expression, route: Route, other: Expression, scope: Scope) -> bool:
+    """Whether one of the two was reached from the other along this very route."""
+    backs = [scope.model.opposite(step) for step in reversed(route.steps)]
+    return _trail(other, term, scope) == list(route.steps) or _trail(term, other, scope) == backs
+
+
+def _trail(term: Expression, start: Expression, scope: Scope) -> list[Property | None] | None:
+    steps: list[Property | None] = []
+    while (term := t.uncast(term)) != t.uncast(start):
+        domain = next((m.domain for m in scope.mentions if m.term == term and m.domain), None)
+        if domain is not None:
+            term = domain
+        elif isinstance(term, Navigation):
+            steps.insert(0, term.property)
+            term = term.source
+        elif isinstance(term, Iteration) and term.name in ("select", "collect"):
+            steps[:0] = [term.body.property] if term.name == "collect" and isinstance(term.body, Navigation) else []
+            term = term.source
+        else:
+            return None
+    return steps
+
+
+def _verb_cost(link: Link, steps: tuple[Property, ...], scope: Scope) -> float:
+    """How badly the verb and the preposition suit a route."""
+    cost = 0.0
+    if link.preposition in _TOWARDS and steps and steps[0].target:
+        cost += 0.1 * _TOWARDS[link.preposition].isdisjoint(words_of(steps[0].name))
+    verb = link.verb
+    if verb is None:
+        # "belongs to" and "is in" tend to lead to one whole, and "has" to its parts.
+        return cost + 0.05 * (bool(steps) and is_recursive(steps[0], scope) and steps[0].many != (not link.preposition))
+    if verb.lemmas[0] in LIGHT_VERBS and len(verb.lemmas) == 1:
+        unmatched = 0.45 if any(sense.cost < 0.6 and _is_role(sense.element) for sense in verb.senses) else 0.15
+    elif any(sense.cost < 0.6 and not isinstance(sense.element, Association) for sense in verb.senses):
+        unmatched = _VERB_OF_SOMETHING_ELSE
+    else:
+        unmatched = _UNKNOWN_VERB
+    matches = (cost for step in steps for cost in _matches(verb, step, link.passive, scope))
+    return cost + min(unmatched, min(matches, default=unmatched))
+
+
+def _is_role(element: Element) -> bool:
+    return isinstance(element, Property) and element.target is not None
+
+
+def _matches(verb: Name, step: Property, passive: bool, scope: Scope) -> Iterator[float]:
+    back = scope.model.opposite(step)
+    reflexive = step.target is not None and scope.atlas.related(step.target, step.owner)
+    for sense in verb.senses:
+        element, cost = sense.element, 0.4 * sense.cost
+        if element is step or element is back:
+            # The one who supervises is reached by `supervisor`, so the active verb leads the other way.
+            forward = (_is_agent(element.name) == passive) == (element is step)
+            yield cost + (0 if forward else _WRONG_WAY if reflexive else 0.05)
+        elif isinstance(element, Association) and element.name == step.association:
+            second = element.ends[-1].role == step.name
+            yield cost + 0.2 * (reflexive and second == passive)
+        elif isinstance(element, Class) and step.target and scope.atlas.related(step.target, element.name):
+            yield cost + 0.1
+        elif isinstance(element, Class) and scope.atlas.related(step.owner, element.name):
+            yield cost + 0.3
+        elif isinstance(element, Property | Operation) and element.owner in (step.owner, step.target):
+            # A verb such as "borrow" shows in `borrowedOn` or `borrow()` too; a flag would say more than a link.
+            if not isinstance(element, Property) or not (element.type == t.TRUE.type or isinstance(element.type, ClassType)):
+                yield _UNKNOWN_VERB
+
+
+def _is_agent(role: str) -> bool:
+    words = words_of(role)
+    return bool(words) and (words[-1] == "by" or words[-1].endswith(("er", "or", "ant", "boss", "head")))

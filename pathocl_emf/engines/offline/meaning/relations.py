@@ -1,0 +1,325 @@
+"""Verbs and prepositions with their objects, and the logic of predicates."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pathocl_emf.engines.offline.english import syntax as s
+from pathocl_emf.engines.offline.english.building import modified, only
+from pathocl_emf.engines.offline.english.function_words import LIGHT_VERBS
+from pathocl_emf.engines.offline.lexicon.senses import Name
+from pathocl_emf.engines.offline.meaning import terms as t
+from pathocl_emf.engines.offline.meaning.comparisons import overlap
+from pathocl_emf.engines.offline.meaning.nouns import from_object, variants
+from pathocl_emf.engines.offline.meaning.qualities import is_participant, other_than, presence
+from pathocl_emf.engines.offline.meaning.quantifiers import distributed, quantified
+from pathocl_emf.engines.offline.meaning.reaching import linked, reach
+from pathocl_emf.engines.offline.meaning.scope import Link, Referents, Scope, Terms, holds, refer
+from pathocl_emf.model.elements import Class, Property
+from pathocl_emf.ocl.tree import Expression
+
+_AMONG = frozenset({"in", "among", "amongst", "on", "from", "within", "of"})
+
+
+@holds.register
+def _not(predicate: s.Not, subject: Expression, scope: Scope) -> Terms:
+    inside = scope._replace(positive=not scope.positive, denied=not scope.denied)
+    for formula, after in holds(predicate.predicate, subject, inside):
+        yield t.negation(formula), after.back_in(scope)
+
+
+@holds.register
+def _junction(predicate: s.Junction, subject: Expression, scope: Scope) -> Terms:
+    for left, between in holds(predicate.left, subject, scope):
+        inside = between.back_in(scope)._replace(positive=scope.positive and predicate.connective != "if")
+        for right, after in holds(predicate.right, subject, inside):
+            if left != right:
+                yield t.connect(predicate.connective, left, right), after.back_in(scope)
+
+
+@holds.register
+def _only(predicate: s.Only, subject: Expression, scope: Scope) -> Terms:
+    """ "can only have" puts its "only" on the object."""
+    inner = predicate.predicate
+    relation = inner.relation if isinstance(inner, s.AtOnce) else inner.predicate if isinstance(inner, s.Circumstance) else inner
+    if isinstance(relation, s.Relate) and isinstance(relation.object, s.Noun | s.Coordination):
+        narrowed = replace(relation, object=_only_phrase(relation.object))
+        if isinstance(inner, s.AtOnce):
+            yield from holds(s.AtOnce(narrowed), subject, scope)
+        else:
+            yield from holds(replace(inner, predicate=narrowed) if isinstance(inner, s.Circumstance) else narrowed, subject, scope)
+    elif isinstance(inner, s.Circumstance):
+        yield from holds(s.Junction("implies", inner.predicate, s.Relate(inner.object, None, inner.preposition)), subject, scope)
+    else:
+        yield from holds(inner, subject, scope)
+
+
+def _only_phrase(phrase: s.Noun | s.Coordination) -> s.Phrase:
+    if isinstance(phrase, s.Noun):
+        return phrase if phrase.determiner == "same" else only(phrase)
+    first = phrase.parts[0]
+    if not isinstance(first, s.Noun):
+        return phrase
+    general = replace(first.name, senses=(), wildcard=True, lemmas=("anything",), floor=0)
+    return s.Noun(general, "only", modifiers=(s.Is(replace(phrase, connective="or")),))
+
+
+@holds.register
+def _whose(predicate: s.Whose, subject: Expression, scope: Scope) -> Terms:
+    for referent, named in from_object(replace(predicate.noun, determiner="the"), Link(subject), scope):
+        for formula, after in holds(predicate.predicate, referent.term, named):
+            yield from quantified(referent.binders, formula, after.back_in(scope))
+
+
+@holds.register
+def _inverse(predicate: s.Inverse, subject: Expression, scope: Scope) -> Terms:
+    for referent, named in refer(predicate.subject, scope):
+        link = Link(referent.term, predicate.verb, predicate.preposition, predicate.passive)
+        for formula, after in linked(link, subject, named):
+            yield from quantified(referent.binders, formula, after.back_in(scope))
+
+
+@holds.register
+def _relate(relation: s.Relate, subject: Expression, scope: Scope) -> Terms:
+    link = Link(subject, relation.verb, relation.preposition, relation.passive)
+    phrase = relation.object
+    if isinstance(phrase, s.Coordination) and phrase.connective == "and" and all(map(_is_different, phrase.parts)):
+        phrase = replace(phrase, connective="or")
+    return distributed(phrase, scope._replace(in_subject=False), lambda part, at: _related(link, part, at))
+
+
+def _is_different(phrase: s.Phrase) -> bool:
+    return isinstance(phrase, s.Noun) and phrase.determiner == "different"
+
+
+def _related(link: Link, phrase: s.Phrase, scope: Scope) -> Terms:
+    subject = link.term
+    light = link.verb is None or link.verb.head in LIGHT_VERBS
+    for paid in scope._replace(called=True).pay(scope.call_cost(link.verb) if is_participant(subject, scope) else None):
+        yield from _argument(phrase, paid)
+    if not isinstance(phrase, s.Noun | s.Pronoun):
+        if link.verb is not None or link.preposition in ("of", "at", "in", "with", ""):
+            yield from holds(s.Compare("=", phrase, link.verb), subject, scope)
+        return
+    if light and link.preposition in _AMONG and isinstance(phrase, s.Noun):
+        for paid in scope.pay(0.15 if phrase.name.plural or t.class_of(subject) is None else 0.4):
+            yield from holds(s.Is(phrase), subject, paid)
+    if t.class_of(subject) is None:
+        if isinstance(phrase, s.Noun) and phrase.bounds and not (phrase.modifiers or phrase.qualifiers):
+            yield from _amount(link, phrase, scope)
+        elif link.preposition in ("of", "for", "in", "on") and link.verb is None and (holder := t.holder(subject)):
+            for paid in scope.pay(0.2):
+                yield from _of_holder(holder, phrase, paid)
+        return
+    if isinstance(phrase, s.Noun) and phrase.determiner in ("same", "different"):
+        yield from _shared(link, phrase, scope)
+    if isinstance(phrase, s.Noun) and phrase.determiner == "only":
+        yield from _nothing_but(link, phrase, scope)
+        return
+    if isinstance(phrase, s.Noun) and phrase.determiner not in ("same", "different", "every"):
+        yield from _having(link, phrase, scope)
+    if isinstance(phrase, s.Noun) and phrase.bounds and not (phrase.modifiers or phrase.qualifiers):
+        for paid in scope.pay(0.6):
+            yield from _amount(link, phrase, paid)
+    yield from _with_known(link, phrase, scope)
+
+
+def _amount(link: Link, noun: s.Noun, scope: Scope) -> Terms:
+    """ "seats at most 40 passengers", "contains 5 characters": the noun is only a unit."""
+    comparisons = [
+        s.Compare(bound.operator or "=", replace(bound.standard, unit=noun.name), link.verb)
+        for bound in noun.bounds
+        if isinstance(bound.standard, s.Number)
+    ]
+    if len(comparisons) == len(noun.bounds):
+        yield from holds(s.Junction("and", *comparisons) if comparisons[1:] else comparisons[0], link.term, scope)
+
+
+def _of_holder(holder: Expression, phrase: s.Phrase, scope: Scope) -> Terms:
+    for referent, after in refer(phrase, scope):
+        if referent.term == holder:
+            yield from quantified(referent.binders, t.TRUE, after)
+
+
+def _argument(phrase: s.Phrase, scope: Scope) -> Terms:
+    """The object of the operation's own verb is its receiver or a parameter, and says what that must be."""
+    amounts = [parameter for parameter in scope.parameters if t.is_number(parameter)]
+    if isinstance(phrase, s.Noun) and phrase.bounds and len(amounts) == 1:
+        for bound in phrase.bounds[:1] if not phrase.bounds[1:] and not phrase.modifiers else ():
+            yield from holds(s.Compare(bound.operator or "=", bound.standard), amounts[0], scope)
+    if isinstance(phrase, s.Noun) and phrase.determiner == "only":
+        demand = s.Is(replace(phrase, determiner="the" if phrase.owner else "a"))
+        for term in (*scope.parameters, scope.this):
+            for paid in scope.mention(term).pay(0.2 * (term == scope.this)):
+                yield from holds(demand, term, paid)
+        return
+    for referent, after in refer(phrase, scope):
+        if is_participant(referent.term, scope):
+            binders = [b._replace(quantifier="some") if b.quantifier == "all" else b for b in referent.binders]
+            yield from quantified(binders, t.TRUE, after)
+
+
+def _objects(link: Link, noun: s.Noun, scope: Scope) -> Referents:
+    for variant, paid in variants(noun, scope):
+        yield from from_object(variant, link, paid)
+
+
+def _having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
+    """The object is sought among what the subject is linked to."""
+    definite = noun.determiner in ("the", "one of")
+    if definite and noun.owner is not None and t.class_of(link.term) and not noun.modifiers:
+        return
+    indefinite = replace(noun, determiner="a") if definite or noun.determiner == "any" else noun
+    for paid in scope.pay(0.35 * definite):
+        for referent, after in _objects(link, indefinite, paid):
+            *outer, last = referent.binders
+            bare = last.variable is None and last.restriction == t.TRUE
+            if definite and last.restriction == t.TRUE and not (bare and t.class_of(referent.term) is None):
+                continue
+            if bare and (t.class_of(referent.term) is None or (last.given == t.TRUE and scope.positive)):
+                last = last._replace(restriction=presence(referent.term, scope))
+            yield from quantified((*outer, last), t.TRUE, after.back_in(scope))
+
+
+def _with_known(link: Link, phrase: s.Phrase, scope: Scope) -> Terms:
+    """The object is found on its own, and the verb says that the two are linked."""
+    indefinite = isinstance(phrase, s.Noun) and phrase.determiner in ("a", "bare", "no", "count", "any")
+    for referent, named in refer(phrase, scope):
+        if indefinite and not is_participant(referent.term, scope) and not (isinstance(phrase, s.Noun) and phrase.owner):
+            continue
+        if t.class_of(referent.term) is None:
+            # "has the currency of its account"
+            formulas = _same_value(link, phrase, referent.term, named)
+        else:
+            formulas = linked(link, referent.term, named)
+        for formula, after in formulas:
+            yield from quantified(referent.binders, formula, after.back_in(scope))
+
+
+def _same_value(link: Link, phrase: s.Phrase, value: Expression, scope: Scope) -> Terms:
+    if isinstance(phrase, s.Noun) and phrase.determiner == "the":
+        for reached, paid in reach(link, phrase.name, scope):
+            if reached.attribute and reached.attribute.type == value.type and not reached.steps:
+                own = t.navigate(reached.objects, reached.attribute)
+                if own != value:
+                    yield t.compare("=", own, value), paid
+
+
+def _nothing_but(link: Link, noun: s.Noun, scope: Scope) -> Terms:
+    """ "may only teach open courses": all that it teaches are open courses."""
+    demand = s.Is(replace(noun, determiner="the" if noun.owner else "a"))
+    for referent, named in from_object(s.Noun(_general(noun, scope), "every"), link, scope):
+        for formula, after in holds(demand, referent.term, named):
+            if formula != t.TRUE:
+                yield from quantified(referent.binders, formula, after.back_in(scope))
+
+
+def _general(noun: s.Noun, scope: Scope) -> Name:
+    """A name for the widest class that the noun's objects belong to."""
+    name = noun.name
+    senses = []
+    for sense in name.senses:
+        element = sense.element
+        kind = element.name if isinstance(element, Class) else element.target if isinstance(element, Property) else None
+        for depth, ancestor in enumerate(scope.model.ancestors(kind)[:3] if kind else ()):
+            cost = sense.cost + 0.1 * isinstance(element, Property) - 0.01 * depth
+            senses.append(sense._replace(element=scope.model.classes[ancestor], cost=cost))
+        if isinstance(element, Property) and not kind:
+            senses.append(sense)
+    if not senses or name.wildcard:
+        return replace(name, senses=(), wildcard=True, lemmas=name.lemmas if name.wildcard else ("anything",))
+    return replace(name, senses=tuple(senses), floor=min(sense.cost for sense in senses), plural=False)
+
+
+def _shared(link: Link, noun: s.Noun, scope: Scope) -> Terms:
+    """ "the same room", "a unique code": the subject's, compared with another's."""
+    other = other_than(link.term, scope)
+    plain = replace(noun, determiner="the", name=replace(noun.name, plural=False))
+    for mine, between in from_object(plain, link, scope) if other else ():
+        if other is None or any(binder.restriction != t.TRUE for binder in mine.binders):
+            continue
+        values = mine.binders[-1].domain if mine.binders[-1].variable else mine.term
+        if any(binder.variable for binder in mine.binders[:-1]):
+            continue
+        for theirs, after in _theirs(values, link, plain, other, between):
+            same = t.contains(theirs, mine.term)
+            if t.is_many(values):
+                same = t.exists(values, (t.element_of(values, getattr(mine.term, "name", "")),), same)
+            yield same if noun.determiner == "same" else t.negation(same), after.back_in(scope)
+
+
+def _theirs(values: Expression, link: Link, noun: s.Noun, other: Expression, scope: Scope) -> Terms:
+    if scope.model.is_subclass(t.class_of(other) or "", t.class_of(link.term) or "") if t.class_of(other) else False:
+        yield t.substitute(values, link.term, other), scope
+        return
+    for referent, after in from_object(noun, link._replace(term=other), scope):
+        if referent.term.type == t.element_of(values, "").type:
+            yield referent.binders[-1].domain, after
+
+
+@holds.register
+def _at_once(predicate: s.AtOnce, subject: Expression, scope: Scope) -> Terms:
+    """Things with a start and an end are simultaneous only where their periods overlap."""
+    relation = predicate.relation
+    if not isinstance(noun := relation.object, s.Noun):
+        return
+    link = Link(subject, relation.verb, relation.preposition, relation.passive)
+    for referent, after in _objects(link, noun, scope._replace(in_subject=False)):
+        variable = referent.binders[-1].variable
+        if variable is not None and scope.atlas.period(t.class_of(variable) or "") and (together := overlap(variable, t.twin(variable), scope)):
+            yield from quantified(referent.binders, together, after.back_in(scope))
+
+
+@holds.register
+def _circumstance(predicate: s.Circumstance, subject: Expression, scope: Scope) -> Terms:
+    phrase, inner = predicate.object, predicate.predicate
+    inside = scope._replace(in_subject=False)
+    if scope.operation is not None:
+        for formula, between in holds(inner, subject, scope):
+            if between.called:
+                for more, after in _argument(phrase, between._replace(in_subject=False)):
+                    yield t.conjunction(formula, more), after.back_in(scope)
+    if isinstance(phrase, s.Noun) and phrase.determiner == "same":
+        both = s.Junction("and", inner, s.Relate(phrase, None, predicate.preposition))
+        yield from holds(both, subject, scope)
+    if isinstance(inner, s.Relate) and isinstance(inner.object, s.Noun) and isinstance(phrase, s.Noun):
+        yield from _per_group(inner, inner.object, predicate, phrase, subject, inside)
+    if isinstance(phrase, s.Noun | s.Pronoun) and predicate.preposition != "per":
+        for referent, named in refer(phrase, inside):
+            # It may only name again what is spoken of anyway.
+            if is_participant(referent.term, scope) or scope.knows(referent.term):
+                for formula, after in holds(inner, subject, named.back_in(scope)):
+                    yield from quantified(referent.binders, formula, after.back_in(scope))
+
+
+def _per_group(
+    relation: s.Relate, noun: s.Noun, whole: s.Circumstance, group: s.Noun, subject: Expression, scope: Scope
+) -> Terms:
+    """ "at most three loans per category", "at least one tutor for each course"."""
+    link = Link(subject, relation.verb, relation.preposition, relation.passive)
+    each = whole.preposition == "per" or group.determiner in ("every", "any", "same")
+    operators = {bound.operator or ">" for bound in noun.bounds}
+    plain = not group.modifiers and not group.qualifiers
+    if noun.bounds and (each or group.determiner == "a"):
+        yield from _per_link(link, noun, group, scope._replace(spread="all" if each and scope.positive else "some"))
+    if each and plain and operators and operators <= ({">", ">="} if scope.denied else {"<", "<="}):
+        members = replace(noun, determiner="a" if scope.denied else "every", bounds=())
+        for member, named in _objects(link, members, scope):
+            alike = modified(noun, s.Relate(s.Noun(group.name, "same")))
+            for formula, after in _having(link, alike, named._replace(partner=member.term)):
+                yield from quantified(member.binders, formula, after.back_in(scope))
+    elif each:
+        for referent, named in refer(replace(group, determiner="every"), scope):
+            theirs = modified(noun, s.Relate(s.Pronoun("that owner"), None, whole.preposition))
+            for formula, after in _having(link, theirs, named._replace(owner=referent.term)):
+                yield from quantified(referent.binders, formula, after.back_in(scope))
+
+
+def _per_link(link: Link, noun: s.Noun, group: s.Noun, scope: Scope) -> Terms:
+    """ "works ten hours on a project": the hours are those of one link between the two."""
+    for amount, named in from_object(noun, link, scope):
+        carrier = next((b.variable for b in amount.binders if b.variable), None)
+        if carrier is not None and t.is_number(amount.term):
+            for end, after in from_object(replace(group, determiner="the"), Link(carrier), named._replace(spread="")):
+                if all(binder.variable is None and binder.restriction == t.TRUE for binder in end.binders):
+                    yield from quantified(amount.binders, t.TRUE, after.back_in(scope))

@@ -1,0 +1,122 @@
+"""The ways from one class to another, and what else synthesis asks of a model."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from pathocl_emf.engines.offline.lexicon.thesaurus import PEOPLE, TIME_WORDS
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.elements import Property
+from pathocl_emf.model.types import DATE, INTEGER, REAL, STRING
+from pathocl_emf.retrieval.synonyms import SYNONYMS
+from pathocl_emf.retrieval.words import identifier_words, singular
+
+_LONGEST = 3
+# In a dense model longer routes are too many to mean anything.
+_MOST_ROUTES = 400
+_STEP, _FAN_OUT, _HIDDEN, _DOWNCAST = 0.6, 0.15, 0.35, 0.25
+_STARTS = frozenset({"start", "begin", "from", "departure", "depart", "opening", "in", "pickup", "since"})
+_ENDS = frozenset({"end", "finish", "to", "until", "arrival", "closing", "out", "thru", "till", "expiry", "return"})
+
+
+class Route(NamedTuple):
+    steps: tuple[Property, ...]
+    cost: float
+    # The subclass to which the objects at its end must be narrowed.
+    narrowed: str | None = None
+
+    @property
+    def many(self) -> bool:
+        return any(step.many for step in self.steps)
+
+
+def words_of(name: str) -> tuple[str, ...]:
+    return tuple(map(singular, identifier_words(name)))
+
+
+def is_time(member: Property) -> bool:
+    words = words_of(member.name)
+    timely = not TIME_WORDS.isdisjoint(words) or words[-1:] in [(word,) for word in _STARTS | _ENDS]
+    return member.type == DATE or (member.type in (INTEGER, REAL, STRING) and timely)
+
+
+class Atlas:
+    def __init__(self, model: ClassModel) -> None:
+        self.model = model
+        self._from: dict[str, dict[str, list[Route]]] = {}
+        self._between: dict[tuple[str, str], list[Route]] = {}
+
+    def routes(self, source: str, target: str) -> list[Route]:
+        """The routes that end at objects of `target`, cheapest first. Staying in place may be one."""
+        if (known := self._between.get((source, target))) is None:
+            known = []
+            for reached, routes in self._routes_from(source).items():
+                if self.model.is_subclass(reached, target):
+                    known += routes
+                elif self.model.is_subclass(target, reached):
+                    known += [Route(route.steps, route.cost + _DOWNCAST, target) for route in routes]
+            known = self._between[source, target] = sorted(known, key=lambda route: route.cost)[:12]
+        return known
+
+    def neighbours(self, source: str) -> list[Route]:
+        return [route for routes in self._routes_from(source).values() for route in routes if len(route.steps) == 1]
+
+    def related(self, first: str, second: str) -> bool:
+        """Whether one object can be of both classes."""
+        return self.model.is_subclass(first, second) or self.model.is_subclass(second, first)
+
+    def attributes(self, class_name: str) -> list[Property]:
+        return [p for p in self.model.properties(class_name).values() if p.target is None and not p.many]
+
+    def period(self, class_name: str) -> tuple[Property, Property] | None:
+        """The attributes that say when an object starts and ends."""
+        times = [member for member in self.attributes(class_name) if is_time(member)]
+        starts = [member for member in times if not _STARTS.isdisjoint(words_of(member.name))]
+        ends = [member for member in times if not _ENDS.isdisjoint(words_of(member.name))]
+        return (starts[0], ends[0]) if starts and ends and starts[0].type == ends[0].type else None
+
+    def is_person(self, class_name: str) -> bool:
+        heads = {word for name in self.model.ancestors(class_name) for word in words_of(name)[-1:]}
+        if any(head in PEOPLE or not PEOPLE.isdisjoint(SYNONYMS.get(head, ())) for head in heads):
+            return True
+        words = {word for member in self.attributes(class_name) for word in words_of(member.name)}
+        return not words.isdisjoint({"age", "birth", "email", "salary", "surname"})
+
+    def may_lack(self, member: Property) -> bool:
+        """Whether a rule has to allow for the value's absence.
+
+        Optional is the default of attributes, so it means something only where the modeler also requires some.
+        """
+        if member.many or member.multiplicity.lower:
+            return False
+        return member.target is not None or self._requires_attributes
+
+    @cached_property
+    def _requires_attributes(self) -> bool:
+        bounds = [p.multiplicity.lower for c in self.model.classes.values() for p in c.properties if not p.target]
+        return 2 * sum(map(bool, bounds)) >= len(bounds)
+
+    def _routes_from(self, source: str) -> dict[str, list[Route]]:
+        if (known := self._from.get(source)) is None:
+            known = self._from[source] = defaultdict(list)
+            level = [(source, Route((), 0.0))]
+            for length in range(_LONGEST + 1):
+                if length > 1 and len(level) > _MOST_ROUTES:
+                    break
+                for reached, route in level:
+                    known[reached].append(route)
+                level = [longer for here in level for longer in self._extended(*here)] if length < _LONGEST else []
+        return known
+
+    def _extended(self, reached: str, route: Route) -> Iterator[tuple[str, Route]]:
+        back = self.model.opposite(route.steps[-1]) if route.steps else None
+        for step in self.model.properties(reached, hidden=True).values():
+            if step.target not in self.model.classes or step is back or any(step is s for s in route.steps):
+                continue
+            if step.hidden and (route.steps or self.model.opposite(step) is None):
+                continue
+            cost = route.cost + _HIDDEN * step.hidden + (_STEP + _FAN_OUT * step.many if route.steps else 0)
+            yield step.target or "", Route((*route.steps, step), cost)

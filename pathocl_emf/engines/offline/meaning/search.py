@@ -1,0 +1,77 @@
+"""Try the phrase structures of a sentence in every likely context, and keep the cheapest readings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+# Importing these registers what each kind of phrase means.
+from pathocl_emf.engines.offline.meaning import clauses, relations, values  # noqa: F401
+from pathocl_emf.engines.offline.english.syntax import Clause
+from pathocl_emf.engines.offline.meaning import terms as t
+from pathocl_emf.engines.offline.meaning.polish import is_vacuous, polished
+from pathocl_emf.engines.offline.meaning.scope import Scope, Search, asserts
+from pathocl_emf.model.elements import Operation
+from pathocl_emf.model.types import ClassType
+from pathocl_emf.ocl.tree import Expression, Variable
+
+# Readings this much dearer than the best are of no interest.
+_MARGIN = 0.7
+_FIRST_LIMIT = 1.0
+_LIMIT_STEP = 0.8
+
+
+class Context(NamedTuple):
+    class_name: str
+    operation: Operation | None = None
+    cost: float = 0
+    # The user named the operation, so the sentence need not.
+    given: bool = False
+
+
+class Meaning(NamedTuple):
+    cost: float
+    context: Context
+    body: Expression
+    # It speaks of the state after the call.
+    outcome: bool
+
+
+def meanings(parses: Sequence[tuple[float, Clause]], contexts: Sequence[Context], search: Search) -> list[Meaning]:
+    """The best readings within the search's limit, cheapest first.
+
+    The limit is approached in steps, as most sentences have a cheap reading and dear ones are many.
+    """
+    ceiling, limit = search.limit, (parses[0][0] if parses else 0) + _FIRST_LIMIT
+    while True:
+        search.limit = min(limit, ceiling)
+        found: list[Meaning] = []
+        for meaning in _within_limit(parses, contexts, search):
+            found.append(meaning)
+            search.limit = min(search.limit, meaning.cost + _MARGIN)
+        if found or limit >= ceiling or search.steps < 0:
+            return sorted((m for m in found if m.cost <= search.limit), key=lambda meaning: round(meaning.cost, 6))
+        limit += _LIMIT_STEP
+
+
+def _within_limit(parses: Sequence[tuple[float, Clause]], contexts: Sequence[Context], search: Search) -> Iterator[Meaning]:
+    for cost, clause in parses:
+        for context in contexts:
+            this = Variable(ClassType(context.class_name), "self")
+            for scope in Scope(search, this, context.operation, called=context.given).pay(cost + context.cost):
+                for formula, after in asserts(clause, scope):
+                    if (body := _finished(formula, after)) is not None:
+                        yield Meaning(after.cost, context, body, after.outcome)
+
+
+def _finished(formula: Expression, scope: Scope) -> Expression | None:
+    if scope.operation is not None and not scope.called:
+        return None
+    other = t.twin(scope.this)
+    if other.name in t.free_variables(formula):
+        everything = t.instances(t.class_of(other) or "")
+        formula = t.for_all(everything, (other,), t.implication(t.compare("<>", scope.this, other), formula))
+    if not t.free_variables(formula) <= {"self", "result", *(parameter.name for parameter in scope.parameters)}:
+        return None
+    body = polished(formula)
+    return None if is_vacuous(body) else body

@@ -1,0 +1,123 @@
+"""Phrases that stand for a computed value: numbers, counts, sums and arithmetic."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pathocl_emf.engines.offline.english import syntax as s
+from pathocl_emf.engines.offline.meaning import terms as t
+from pathocl_emf.engines.offline.meaning.measures import measures, named_measures
+from pathocl_emf.engines.offline.meaning.quantifiers import gathered, tally, total
+from pathocl_emf.engines.offline.meaning.scope import Binder, Referent, Referents, Scope, refer
+from pathocl_emf.model.types import REAL, STRING, element_type
+
+# Stands for the right side of a comparison while the left side's attribute is guessed.
+_ANY_AMOUNT = s.Compare("=", s.Earlier())
+
+
+@refer.register
+def _number(figure: s.Number, scope: Scope) -> Referents:
+    yield Referent(t.number(figure.value / 100 if figure.percent else figure.value)), scope
+
+
+@refer.register
+def _earlier(_: s.Earlier, scope: Scope) -> Referents:
+    if scope.operation and scope.compared is not None:
+        yield Referent(t.previous(scope.compared)), scope._replace(outcome=True)
+
+
+@refer.register
+def _measured(phrase: s.Measured, scope: Scope) -> Referents:
+    for referent, named in refer(phrase.subject, scope):
+        found = named_measures(referent.term, phrase.verb, named)
+        if phrase.verb.head in ("hold", "have", "contain") and scope.compared is not None:
+            found = measures(referent.term, replace(_ANY_AMOUNT, dimension=phrase.verb), named)
+        for value, after in found if t.class_of(referent.term) else ():
+            yield Referent(value.term, referent.binders + value.binders), after
+
+
+def numbers(phrase: s.Phrase, scope: Scope) -> Referents:
+    """A phrase as one number. A plural counts its objects, or adds up its values."""
+    for referent, after in refer(phrase, scope):
+        group = gathered(referent)
+        if group and t.class_of(referent.term):
+            for paid in after.pay(0.3):
+                yield Referent(tally(group.term, scope.model), group.binders), paid
+        elif group and t.is_number(referent.term):
+            yield Referent(total(group.term), group.binders), after
+        elif t.is_number(referent.term):
+            yield referent, after
+
+
+@refer.register
+def _arithmetic(phrase: s.Arithmetic, scope: Scope) -> Referents:
+    for left, between in numbers(phrase.left, scope):
+        for right, after in numbers(phrase.right, between._replace(subject=scope.subject or left.term)):
+            if left.term != right.term:
+                term = _difference(left, right, scope) if phrase.operator == "difference" else None
+                term = term or Referent(t.calculate(phrase.operator, left.term, right.term))
+                yield Referent(term.term, left.binders + right.binders), after.back_in(scope)
+
+
+def _difference(left: Referent, right: Referent, scope: Scope) -> Referent:
+    """ "between the start and the end" is as much as "between the end and the start"."""
+    holder = t.holder(left.term)
+    period = scope.atlas.period(t.class_of(holder) or "") if holder else None
+    if holder and period and left.term == t.navigate(holder, period[0]):
+        left, right = right, left
+    return Referent(t.calculate("-", left.term, right.term))
+
+
+@refer.register
+def _scaled(phrase: s.Scaled, scope: Scope) -> Referents:
+    factor = phrase.factor
+    for referent, after in numbers(phrase.operand, scope):
+        if factor.denominator == 1:
+            term = t.calculate("*", t.number(int(factor)), referent.term)
+        elif factor.numerator == 1 and factor.denominator < 5:
+            term = t.calculate("/", referent.term, t.number(factor.denominator))
+        else:
+            term = t.calculate("*", referent.term, t.number(float(factor)))
+        yield Referent(term, referent.binders), after
+
+
+@refer.register
+def _aggregate(phrase: s.Aggregate, scope: Scope) -> Referents:
+    operand = phrase.operand
+    if isinstance(operand, s.Coordination):
+        if phrase.function in ("sum", "count") and operand.connective == "and":
+            summed = operand.parts[0]
+            for part in operand.parts[1:]:
+                summed = s.Arithmetic("+", summed, part)
+            yield from refer(summed, scope)
+        return
+    # "of all its lines" and "of the lines" name the group alike, whatever the polarity.
+    for referent, after in refer(operand, scope._replace(in_subject=True, positive=True)):
+        for value, paid in _aggregated(phrase.function, referent, after.back_in(scope)):
+            yield value, paid.mention(value.term)
+
+
+def _aggregated(function: str, referent: Referent, scope: Scope) -> Referents:
+    group = gathered(referent)
+    if function == "size" and referent.term.type == STRING:
+        yield Referent(t.size(referent.term), referent.binders), scope
+    elif group is None:
+        # "the number of seats" where `seats` is a number; "the maximum age" where the model has only `age`.
+        if t.is_number(referent.term) and function in ("count", "sum", "max", "min"):
+            for paid in scope.pay(0.05 if function == "count" else 0.7):
+                yield referent, paid
+    elif function in ("count", "size") and not t.is_number(referent.term):
+        yield Referent(tally(group.term, scope.model), group.binders), scope
+    elif t.class_of(referent.term) and function in ("sum", "average"):
+        # "the sum of its payments" adds up the one amount that a payment has.
+        for value, paid in measures(referent.term, _ANY_AMOUNT, scope):
+            yield from _aggregated(function, Referent(value.term, referent.binders + value.binders), paid)
+    elif t.is_number(referent.term) and function in ("sum", "count"):
+        for paid in scope.pay(0.2 * (function == "count")):
+            yield Referent(total(group.term), group.binders), paid
+    elif t.is_number(referent.term) and function in ("average", "max", "min"):
+        if function == "average":
+            value = replace(t.calculate("/", total(group.term), t.size(group.term)), type=REAL)
+        else:
+            value = t.on_collection(function, element_type(group.term.type), group.term)
+        yield Referent(value, (*group.binders, Binder("all", value, given=t.defined(group.term)))), scope

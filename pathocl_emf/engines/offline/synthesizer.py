@@ -1,0 +1,116 @@
+"""From a sentence to checked constraints, or to the reason why there is none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import exp
+
+from pathocl_emf.engines.offline.contexts import given_contexts, likely_contexts
+from pathocl_emf.engines.offline.english import cues
+from pathocl_emf.engines.offline.english.grammar import grammar
+from pathocl_emf.engines.offline.english.leaves import Leaves
+from pathocl_emf.engines.offline.english.syntax import Clause
+from pathocl_emf.engines.offline.english.tokens import Token, tokenize
+from pathocl_emf.engines.offline.lexicon.grounding import Lexicon
+from pathocl_emf.engines.offline.meaning.routes import Atlas
+from pathocl_emf.engines.offline.meaning.scope import Search
+from pathocl_emf.engines.offline.meaning.search import Meaning, meanings
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.elements import ClauseKind
+from pathocl_emf.ocl.checker import check_candidate
+from pathocl_emf.ocl.printer import print_constraint
+from pathocl_emf.ocl.translation import portable
+from pathocl_emf.ocl.tree import Constraint, Dialect
+
+_MOST_WORDS = 70
+_BEAM = 8
+_MOST_PARSES = 40
+_MOST_STEPS = 40_000
+# The dearest reading that is still given: an allowance for the sentence, and one for each of its words.
+_LIMIT, _LIMIT_PER_WORD = 2.4, 0.08
+# A second reading this close to the first is a real rival.
+_RIVALRY = 0.08
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    constraint: Constraint
+    ocl: str
+    # In (0, 1]; 1 where every word is the model's own and nothing had to be supplied.
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Synthesis:
+    """Readings, best first. With none the engine declines, and `reason` says why."""
+
+    readings: tuple[Reading, ...] = ()
+    unknown_words: tuple[str, ...] = ()
+    reason: str | None = None
+    # The second reading fits the sentence about as well as the first.
+    ambiguous: bool = False
+
+
+class Synthesizer:
+    """Writes OCL for sentences about one model."""
+
+    def __init__(self, model: ClassModel) -> None:
+        self._model = model
+        self._lexicon = Lexicon(model)
+        self._atlas = Atlas(model)
+
+    def synthesize(self, sentence: str, context: str | None = None, k: int = 1) -> Synthesis:
+        """Up to `k` readings, and the rival of an ambiguous one. `context` is `Class` or `Class::operation`."""
+        sentence, remarked = cues.split_context(sentence)
+        if len(sentence) > 20 * _MOST_WORDS or len(tokens := tokenize(sentence)) > _MOST_WORDS:
+            return Synthesis(reason=f"the rule has more than {_MOST_WORDS} words; split it into shorter ones")
+        if not tokens:
+            return Synthesis(reason="the sentence is empty")
+        leaves = Leaves(tokens, self._lexicon)
+        contexts = likely_contexts(leaves.names.values(), self._atlas)
+        if (written := context or remarked) and not (contexts := given_contexts(written, contexts, self._model)):
+            return Synthesis(reason=f"the context '{written}' is not a class or operation of {self._model.name}")
+        if cues.merely_permits(tokens):
+            return Synthesis(reason="the sentence permits something and rules nothing out")
+        parses = _parses(leaves)
+        search = Search(self._atlas, _LIMIT + _LIMIT_PER_WORD * len(tokens), _MOST_STEPS, cues.is_transitive(tokens))
+        found = self._readings(meanings(parses, contexts, search), tokens)
+        readings = [reading for _, reading in zip(range(max(k, 2)), found, strict=False)]
+        if not readings:
+            return self._declined(leaves, parsed=bool(parses))
+        ambiguous = len(readings) > 1 and readings[1].score >= readings[0].score * _score(_RIVALRY)
+        return Synthesis(tuple(readings if ambiguous else readings[:k]), ambiguous=ambiguous)
+
+    def _readings(self, found: Sequence[Meaning], tokens: Sequence[Token]) -> Iterator[Reading]:
+        seen: set[str] = set()
+        for cost, context, body, outcome in found:
+            kind: ClauseKind = "inv" if not context.operation else "post" if outcome or cues.tells_outcome(tokens) else "pre"
+            for dialect in Dialect:
+                draft = Constraint(kind, context.class_name, body, dialect, member=context.operation)
+                text = print_constraint(draft, self._model, dialect)
+                if text in seen:
+                    break
+                if (checked := check_candidate(self._model, text, dialect)).valid:
+                    seen.add(text)
+                    constraint = checked.constraints[0]
+                    yield Reading(constraint, portable(constraint, self._model) or text, _score(cost))
+                    break
+
+    def _declined(self, leaves: Leaves, *, parsed: bool) -> Synthesis:
+        if unknown := leaves.unknown_words(grammar().words):
+            words = ", ".join(f"'{word}'" for word in unknown)
+            return Synthesis((), unknown, f"not understood: {words}; {self._model.name} has nothing of such a name")
+        if parsed:
+            return Synthesis(reason=f"the words are known, but {self._model.name} does not connect them in this way")
+        return Synthesis(reason="the words are known, but the sentence's structure is not understood")
+
+
+def _parses(leaves: Leaves) -> list[tuple[float, Clause]]:
+    phrases = grammar().parse(leaves.items(), "CLAUSE", _BEAM)
+    whole = [(item.cost + rest, item.value) for item in phrases if (rest := leaves.cost_of_rest(item.end)) is not None]
+    return sorted(whole, key=lambda parse: parse[0])[:_MOST_PARSES]
+
+
+def _score(cost: float) -> float:
+    return exp(-cost / 4)
