@@ -1,5 +1,6 @@
 """`pathocl generate`."""
 
+import sys
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -41,6 +42,7 @@ from pathocl_emf.ocl.tree import Dialect
 from pathocl_emf.retrieval.strategy import Strategy
 
 if TYPE_CHECKING:
+    from pathocl_emf.analysis.encoding.decoding import Instance
     from pathocl_emf.generation.answers import Answer
 
 
@@ -87,13 +89,15 @@ def command(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Turn English rules into checked OCL."""
-    from pathocl_emf.checking.checkers import default_dialect, open_checker
+    from pathocl_emf.checking.checkers import open_checker
+    from pathocl_emf.checking.suites import dialect_of
     from pathocl_emf.cli.sentences import sentences_from
     from pathocl_emf.generation.pipeline import Pipeline, Rule
+    from pathocl_emf.reports.answers import comment
 
     sentences = sentences_from(sentence, specs, column)
     loaded = open_model(model)
-    dialect = dialect or default_dialect(loaded)
+    dialect = dialect or dialect_of(loaded)
     warn_of_unused_llm(engine, llm)
     chat = open_engine(engine, llm, max_tokens=max_tokens, concurrency=concurrency, cache=cache)
     embedded = checker is CheckerKind.EMBEDDED
@@ -105,8 +109,13 @@ def command(
         pipeline = Pipeline(loaded, chat, Options.of(strategy, k, repair, rounds), dialect, judge)
         rules = (Rule(item.text, item.context or context) for item in sentences)
         for item, answer in zip(sentences, pipeline.answers(rules), strict=True):
-            drawn = _examples(loaded, answer, dialect) if examples else {}
-            _show(answer, item.id, drawn, output, many=specs is not None, candidates=show_candidates)
+            if output is Format.JSONL:
+                identity = {} if item.id is None else {"id": item.id}
+                print_row(identity | _row(loaded, answer, dialect, examples), flush=True)
+            else:
+                if specs:
+                    print("\n" * bool(answers) + comment(answer.english))
+                _show(loaded, answer, dialect, examples, show_candidates)
             answers.append(answer)
             advance()
     if write or to or diff:
@@ -114,3 +123,59 @@ def command(
     if errors := [answer.error for answer in answers if answer.error]:
         raise PathOCLError(f"{errors[0]}. Replies that arrived are kept, so a rerun asks only for the rest")
     finish(findings=any(answer.ocl is None for answer in answers))
+
+
+def _show(model: ClassModel, answer: "Answer", dialect: Dialect, examples: bool, candidates: bool) -> None:
+    from pathocl_emf.analysis.wording import describe_instance
+    from pathocl_emf.reports.answers import answer_text, comment
+
+    print(answer_text(answer, candidates=candidates), flush=True)
+    for name, (instance, why_none) in _examples(model, answer, dialect).items() if examples else ():
+        lines = describe_instance(instance) if instance else [why_none or ""]
+        print(comment("\n  ".join([f"{name.capitalize()} example:", *lines])))
+
+
+def _row(model: ClassModel, answer: "Answer", dialect: Dialect, examples: bool) -> dict[str, object]:
+    from pathocl_emf.analysis.wording import instance_json
+    from pathocl_emf.reports.answers import answer_row
+
+    if not examples:
+        return answer_row(answer)
+    found = _examples(model, answer, dialect)
+    return answer_row(answer) | {"examples": {name: i and instance_json(i) for name, (i, _) in found.items()}}
+
+
+def _examples(
+    model: ClassModel, answer: "Answer", dialect: Dialect
+) -> "dict[str, tuple[Instance | None, str | None]]":
+    from pathocl_emf.analysis.examples import find_examples
+    from pathocl_emf.ocl.checker import check_candidate
+
+    if answer.ocl is None:
+        return {}
+    found = find_examples(model, check_candidate(model, answer.ocl, dialect).constraints)
+    return {
+        "satisfying": (found.satisfying, found.satisfying_note),
+        "violating": (found.violating, found.violating_note),
+    }
+
+
+def _write(
+    model: ClassModel, answers: "list[Answer]", target: Path | None, *, diff: bool, output: Format
+) -> None:
+    from pathocl_emf.formats.loading import load_model
+    from pathocl_emf.formats.writeback import add_constraint
+
+    for answer in answers:
+        if answer.ocl is None:
+            continue
+        written = add_constraint(model, answer.ocl, english=answer.english, target=target, dry_run=diff)
+        if diff:
+            print(written.diff, end="", file=sys.stdout if output is Format.TEXT else sys.stderr)
+        elif written.changed:
+            note(f"added {written.name} to {written.path}")
+            if answer.alternative:
+                warn(f"{written.name} is one of two readings of its sentence; make sure that it is yours")
+            model = load_model(model.path) if model.path else model
+        else:
+            note(f"{written.path} has this constraint already, as {written.name}")

@@ -25,7 +25,7 @@ from pathocl_emf.scoring.experiment import (
     Standards,
     collect_all,
     judge_all,
-    open_use,
+    open_authority,
     read_baselines,
 )
 from pathocl_emf.scoring.plan import NO_ENGINE, Plan, Wishes
@@ -83,7 +83,7 @@ def score(inputs: Inputs, wishes: Wishes, replies: Replies, standards: Standards
     if run and not rescoring:
         run.begin(plan, dataset.cases, dataset.files)
     engine = _replay(plan, run, replies, live=live)
-    with open_use(standards, plan.dialect, dataset) as shell:
+    with open_authority(standards, plan.dialect, dataset) as shell:
         attempts = collect_all(dataset, plan, engine, recorded, run, progress)
         if engine and replies.requests:
             llm = wishes.llm or engine.llm

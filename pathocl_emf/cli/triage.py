@@ -49,7 +49,7 @@ def command(
     report: ReportOption = None,
 ) -> None:
     """Sort requirements into rules with OCL, quality requirements and open ones."""
-    from pathocl_emf.checking.checkers import default_dialect
+    from pathocl_emf.checking.suites import dialect_of
     from pathocl_emf.cli.nfr import open_classifier
     from pathocl_emf.formats.tables import check_table_path, read_sentences
     from pathocl_emf.generation.options import Options, open_engine
@@ -62,7 +62,7 @@ def command(
         check_table_path(table)
     loaded, sentences = open_model(model), read_sentences(file, column)
     warn_of_unused_llm(engine, llm)
-    options, dialect = Options.of(Strategy.FOCUS), default_dialect(loaded)
+    options, dialect = Options.of(Strategy.FOCUS), dialect_of(loaded)
     offline = Pipeline(loaded, None, options, dialect)
     chosen = Pipeline(loaded, chat, options, dialect) if (chat := open_engine(engine, llm)) else offline
     predictions = open_classifier(classifier).classify([sentence.text for sentence in sentences])

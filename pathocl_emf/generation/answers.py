@@ -32,7 +32,7 @@ class Candidate:
 
 def candidate_of(ocl: str, checked: Checked, classes: tuple[str, ...]) -> Candidate:
     """A candidate with the embedded checker's verdict."""
-    message = next((d.message for d in checked.diagnostics if d.severity == "error"), None)
+    message = checked.error.message if checked.error else None
     return Candidate(ocl, checked.valid, checked.category, message, classes)
 
 

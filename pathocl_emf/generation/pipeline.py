@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pathocl_emf.analysis.wording import describe_witness
 from pathocl_emf.checking.checkers import Checker
 from pathocl_emf.engines.chat import ChatEngine
+from pathocl_emf.errors import PathOCLError
 from pathocl_emf.generation.answers import Alternative, Answer, Candidate, candidate_of
 from pathocl_emf.generation.asking import ask
 from pathocl_emf.generation.options import Options
@@ -80,17 +81,13 @@ class Pipeline:
 
     def _refusal(self, rule: Rule) -> Answer | None:
         """The answer to a rule that no engine need see."""
-        classes, context = self._model.classes, rule.context
         if not rule.english.strip():
             return self._unanswered(rule, "the sentence is empty")
-        if not classes:
-            return self._unanswered(rule, "the model has no classes")
-        if context and context not in classes:
-            owner, _, operation = context.partition("(")[0].rpartition("::")
-            if owner not in classes or operation not in self._model.operations(owner):
-                return self._unanswered(
-                    rule, f"the context '{context}' is no class or operation of the model"
-                )
+        try:
+            if self._engine or rule.context:
+                self._retriever.check(*rule)
+        except PathOCLError as error:
+            return self._unanswered(rule, str(error))
         return None
 
     def _ask(self, rule: Rule) -> Job[Answer]:

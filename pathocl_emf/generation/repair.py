@@ -45,7 +45,7 @@ def _with_context(model: ClassModel, text: str, dialect: Dialect, classes: Seque
     for name in classes:
         headed = f"context {name} {clause}"
         if (checked := check_candidate(model, headed, dialect)).valid:
-            fitting.append(Mended(headed, checked, (f"add the context {name}",)))
+            fitting.append(Mended(headed, checked, (f"Added the context {name}",)))
     return fitting[0] if len(fitting) == 1 else None
 
 
@@ -60,7 +60,7 @@ def _from_other_dialect(model: ClassModel, text: str, dialect: Dialect) -> Mende
     except Inexpressible:
         return None
     checked = check_candidate(model, rewritten, dialect)
-    return Mended(rewritten, checked, (f"rewrite from dialect {other}",)) if checked.valid else None
+    return Mended(rewritten, checked, (f"Rewrote it from dialect {other}",)) if checked.valid else None
 
 
 def missing_classes(model: ClassModel, failed: Mended, shown: Sequence[str]) -> list[str]:

@@ -13,13 +13,12 @@ def answer_row(answer: Answer) -> dict[str, object]:
     return asdict(answer) | {"error": answer.error}
 
 
-def answer_text(answer: Answer, *, heading: bool, candidates: bool) -> str:
+def answer_text(answer: Answer, *, candidates: bool) -> str:
     """The constraint with all else as OCL comments, so that the output is a suite as it stands."""
-    lines = [comment(answer.english)] if heading else []
     if answer.ocl is None:
-        lines.append(comment(f"No answer: {answer.reason}"))
+        lines = [comment(f"No answer: {answer.reason}")]
     else:
-        lines += [answer.ocl, *map(comment, _remarks(answer))]
+        lines = [answer.ocl, *map(comment, _remarks(answer))]
     if candidates:
         lines += [comment(_candidate(rank, candidate)) for rank, candidate in enumerate(answer.candidates, 1)]
     return "\n".join(lines)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pathocl_emf.engines.chat import ChatEngine
+from pathocl_emf.errors import PathOCLError
 from pathocl_emf.generation.options import Options
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.scoring.cases import Case
@@ -69,14 +70,16 @@ def _prompt_measure(model: ClassModel, options: Options | None) -> Callable[[Cas
     retriever = Retriever(model)
 
     def measure(case: Case) -> tuple[PromptSize, ...]:
-        known = case.context and case.context.partition("::")[0] in model.classes
-        context = case.context if known else None
+        try:
+            retriever.check(case.english, case.context)
+        except PathOCLError:
+            return ()
         return tuple(
             PromptSize(
                 tuple(dict.fromkeys(path.classes)),
-                build_prompt(model, case.english, path.classes, options.strategy, context).chars,
+                build_prompt(model, case.english, path.classes, options.strategy, case.context).chars,
             )
-            for path in retriever.rank(case.english, options.strategy, options.k, context).paths
+            for path in retriever.rank(case.english, options.strategy, options.k, case.context).paths
         )
 
     return measure

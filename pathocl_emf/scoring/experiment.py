@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from pathocl_emf.checking.checkers import open_checker
 from pathocl_emf.engines.chat import ChatEngine
+from pathocl_emf.errors import InputError, PathOCLError
 from pathocl_emf.ocl.tree import Dialect
 from pathocl_emf.scoring.collecting import collect
 from pathocl_emf.scoring.dataset import Dataset
@@ -16,7 +17,7 @@ from pathocl_emf.scoring.plan import Plan
 from pathocl_emf.scoring.recorded import judgement_key, read_candidates
 from pathocl_emf.scoring.results import Attempt, Experiment, Method, Outcome
 from pathocl_emf.scoring.runs import RunFolder, is_run
-from use_bridge import UseModelError, UseShell, UseUnavailableError, find_use
+from use_bridge import UseError, UseShell, find_use
 
 Progress: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 Attempts: TypeAlias = dict[str, dict[str, Attempt]]
@@ -74,7 +75,7 @@ def collect_all(
 
 
 @contextmanager
-def open_use(standards: Standards, dialect: Dialect, dataset: Dataset) -> Iterator[UseShell | None]:
+def open_authority(standards: Standards, dialect: Dialect, dataset: Dataset) -> Iterator[UseShell | None]:
     """USE's shell if it is to judge. Models that it refuses are given up before anything is asked for them."""
     insists = standards.checker == "use" or standards.use_home is not None
     shell = None
@@ -83,16 +84,16 @@ def open_use(standards: Standards, dialect: Dialect, dataset: Dataset) -> Iterat
             try:
                 shell = stack.enter_context(UseShell(find_use(standards.use_home)))
                 shell.version()
-            except UseUnavailableError as error:
+            except UseError as error:
                 if insists:
-                    raise
+                    raise PathOCLError(str(error)) from error
                 shell = None
                 dataset.notes.append(f"validity is the embedded checker's verdict, because {error}")
         for name, model in list(dataset.models.items()) if shell else ():
             try:
                 with open_checker(model, "use", dialect, translate=False, shell=shell) as checker:
                     checker.check(["context"])
-            except UseModelError as error:
+            except InputError as error:
                 dataset.give_up(name, str(error))
         yield shell
 
