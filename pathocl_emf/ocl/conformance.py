@@ -147,10 +147,23 @@ class Types:
 
     def common_of_all(self, types: Sequence[Type]) -> Type | None:
         """The element type of a collection literal with items of these types."""
+        if self.use and len(types) > 1 and all(isinstance(type_, ClassType) for type_ in types):
+            return self._only_common_class([str(type_) for type_ in types])
         found: Type = VOID
         for type_ in types:
-            joined = self.common(found, type_)
-            if joined is None or not (self.conforms(found, joined) and self.conforms(type_, joined)):
+            both = found, type_
+            for joined in (self.common(*both), ANY):
+                if joined is not None and all(self.conforms(each, joined) for each in both):
+                    found = joined
+                    break
+            else:
                 return None
-            found = joined
         return found
+
+    def _only_common_class(self, names: list[str]) -> Type:
+        """Where several supertypes are equally close, USE takes one that is above them all."""
+        shared = [
+            ClassType(a) for a in self.ancestors(names[0]) if all(a in self.ancestors(name) for name in names)
+        ]
+        in_line = (a for a in shared if all(self.conforms(a, b) or self.conforms(b, a) for b in shared))
+        return next(in_line, ANY)

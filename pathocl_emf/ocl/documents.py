@@ -1,5 +1,6 @@
 """The grammar around expressions: contexts, clauses and packages, with recovery after a syntax error."""
 
+from bisect import bisect_left
 from itertools import pairwise
 from typing import cast
 
@@ -8,7 +9,7 @@ from pathocl_emf.ocl.codes import Abandon, error, replace
 from pathocl_emf.ocl.diagnostics import Diagnostic
 from pathocl_emf.ocl.lexer import END, NAME, STRING, Tokens, Vocabulary, tokenize, unquote
 from pathocl_emf.ocl.limits import MAX_DIAGNOSTICS
-from pathocl_emf.ocl.parser import Parser
+from pathocl_emf.ocl.parser import PRECEDENCE, Parser
 from pathocl_emf.ocl.syntax import Clause, Context, Declaration, Node, Signature, TypeName
 from pathocl_emf.ocl.tree import Dialect
 from pathocl_emf.source import Span
@@ -40,6 +41,13 @@ def header_of(text: str) -> tuple[list[str], bool]:
     return [unquote(parser.texts[at]) for at in named if parser.kinds[at] == STRING], bool(heads)
 
 
+def piece_around(tokens: Tokens, offset: int) -> Span:
+    """The context or clause that `offset` is in, up to where the next begins."""
+    starts = [tokens.starts[at] for at in _DocumentParser(tokens).cuts()[:-1]]
+    after = bisect_left(starts, offset)
+    return Span(starts[after - 1] if after else 0, starts[after] if after < len(starts) else len(tokens.text))
+
+
 def parse_expression(tokens: Tokens) -> tuple[Node | None, list[Diagnostic]]:
     """A text that is one expression. It has no tree if it could not be read to its end."""
     parser = _DocumentParser(tokens)
@@ -56,16 +64,18 @@ class _DocumentParser(Parser):
 
     package: tuple[str, ...] = ()
     context: Context | None = None
+    # The first word of the next piece.
+    following = ""
 
     def clauses(self) -> list[Clause]:
         found: list[Clause] = []
         cuts = self.cuts()
         for first, last in pairwise(cuts):
-            hidden = self.kinds[last], self.texts[last]
+            kind, self.following = self.kinds[last], self.texts[last]
             self.kinds[last], self.texts[last] = END, ""
             self.at, self.depth = first, 0
             self._piece(first, last, found)
-            self.kinds[last], self.texts[last] = hidden
+            self.kinds[last], self.texts[last] = kind, self.following
         self._leave_context(found)
         return found
 
@@ -99,7 +109,8 @@ class _DocumentParser(Parser):
         if text == "@":
             return self.use and following == NAME and kinds[at + 2] == "("
         inside = kinds[at - 1] in _INSIDE and not (kinds[at - 1] == ";" and text in ("context", "inv"))
-        if inside and "\n" not in self.tokens.text[self.ends[at - 1] : self.starts[at]]:
+        new_line = "\n" in self.tokens.text[self.ends[at - 1] : self.starts[at]]
+        if inside and not new_line:
             return False
         if text in _CLAUSES:
             return self._begins_clause(at)
@@ -113,7 +124,9 @@ class _DocumentParser(Parser):
             )
         if text == "constraints":
             return self.use and (following == END or texts[at + 1] in ("context", "constraints"))
-        return text == "endpackage" or texts[at + 1] == ("inv" if text == "existential" else "def")
+        if text == "endpackage":
+            return new_line or kinds[at - 1] not in PRECEDENCE[Dialect.USE]
+        return texts[at + 1] == ("inv" if text == "existential" else "def")
 
     def _begins_clause(self, at: int) -> bool:
         kinds, texts = self.kinds, self.texts
@@ -124,7 +137,8 @@ class _DocumentParser(Parser):
         if kinds[at + 1] == ":":
             # A variable may be called `body`, and `context C::body : T` names a property.
             named = texts[at - 1] in _CLAUSES and kinds[at - 2] not in _INSIDE and self._begins(at - 1)
-            return not named and kinds[at - 1] not in ("let", ",", "(", "{", "::")
+            accumulator = kinds[at - 1] == ";" and kinds[at + 3] in ("=", "(")
+            return not (named or accumulator) and kinds[at - 1] not in ("let", ",", "(", "{", "::")
         return kinds[at + 1] == NAME and kinds[at + 2] in (":", "(") and texts[at + 1] not in _HEADS
 
     def _piece(self, first: int, last: int, found: list[Clause]) -> None:
@@ -195,7 +209,7 @@ class _DocumentParser(Parser):
             del self.tokens.notes[self.at - 1]
             self.accept(",")
         self.expect(")")
-        if self.kinds[self.at] != END:
+        if self.kinds[self.at] != END or self.following not in (*_USE_CLAUSES, "@"):
             raise self.unexpected("'inv', 'pre' or 'post'")
 
     def _header(self, context: Context) -> None:

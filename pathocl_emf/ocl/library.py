@@ -233,6 +233,9 @@ def _fits(types: Types, given: Type, pattern: str) -> bool:
     pattern = pattern.removesuffix("?")
     if pattern in _KINDS:
         return isinstance(given, CollectionType) and given.kind in _KINDS[pattern]
+    if pattern == "Object" and isinstance(given, t.ClassType):
+        found = types.model.classes.get(given.name)
+        return found is not None and not found.value_type
     if pattern in _SHAPES:
         return isinstance(given, _SHAPES[pattern]) or (pattern == "Type" and types.is_metaclass(given))
     match pattern:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from pathocl_emf.model import types as t
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Classifier, Operation, Property
-from pathocl_emf.model.types import ClassType, EnumType, Type
+from pathocl_emf.model.types import ClassType, CollectionType, EnumType, Type
 from pathocl_emf.ocl.conformance import NUMBERS, Types
 from pathocl_emf.ocl.lexer import KEYWORDS, Vocabulary
 from pathocl_emf.ocl.library import ALIASES, OPERATIONS
@@ -100,7 +101,7 @@ class Names:
         for member in self._defined_for(owner):
             if isinstance(member, Property):
                 found[member.name] = member
-        return found
+        return _narrowed(found) if self.model.format == "use" else found
 
     def operations(self, owner: str) -> Mapping[str, tuple[Operation, ...]]:
         """The operations of a class by name, the most specific overload first."""
@@ -177,6 +178,17 @@ class Names:
 
     def package_of(self, owner: str) -> tuple[str, ...]:
         return self.model.classes[owner].package if owner in self.model.classes else ()
+
+
+def _narrowed(found: dict[str, Property]) -> dict[str, Property]:
+    """In USE, a role that a subclass redefines leads to the class of the redefining end."""
+    for member in reversed(list(found.values())):
+        for name in member.redefines:
+            if (old := found.get(name)) and member.target and name != member.name:
+                target = ClassType(member.target)
+                type_ = replace(old.type, element=target) if isinstance(old.type, CollectionType) else target
+                found[name] = replace(old, type=type_)
+    return found
 
 
 def _distance(found: Classifier, written: tuple[str, ...], here: tuple[str, ...]) -> tuple[int, ...]:

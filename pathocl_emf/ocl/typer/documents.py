@@ -21,10 +21,10 @@ from pathocl_emf.source import Source, Span
 
 
 def check_body(
-    names: Names, kind: ClauseKind | None, about: clauses.Subject, text: str
+    names: Names, kind: ClauseKind | None, about: clauses.Subject, text: str, rules: Rules = RULES
 ) -> tuple[Expression | None, list[Diagnostic]]:
     """Check a text that is only the expression of a clause, or with no `kind` that of its message."""
-    t = Typer(names, text, RULES)
+    t = Typer(names, text, rules)
     node, t.diagnostics = parse_expression(tokenize(text, names.vocabulary))
     if node is None:
         return None, t.diagnostics
@@ -71,7 +71,11 @@ class DocumentChecker:
         definitions = [clause for clause in parsed if clause.defined]
         if definitions:
             self._define(definitions)
-        return [self._clause(clause) for clause in parsed]
+        rows = [self._clause(clause) for clause in parsed]
+        if self.names.use and len(rows) > 1:
+            # USE lets a context stand empty beside others.
+            rows = [row for row in rows if row.kind or not row.error or row.error.code != "no-constraint"]
+        return rows
 
     def _typer(self, clause: syntax.Clause) -> Typer:
         return Typer(

@@ -40,6 +40,8 @@ def loop(t: Typer, node: syntax.Loop) -> Expression:
     if node.accumulator is not None:
         return _iterate(t, node, node.accumulator, source, variables)
     name = node.name.text
+    if type_ is VOID and not node.variables:
+        return t.fail("type-mismatch", f"USE cannot apply '{name}' to null", node.name.span)
     body = t.check_with(variables, node.body)
     if len(variables) > 1 and name not in ("forAll", "exists") and not (name == "one" and t.use):
         t.fail(
@@ -49,7 +51,7 @@ def loop(t: Typer, node: syntax.Loop) -> Expression:
         )
     elif name in _TESTS:
         t.require_boolean(body, f"the body of '{name}'", null=not t.use)
-    if type_ is VOID and (not node.variables or name in ("any", "closure", "sortedBy")):
+    if type_ is VOID and name in ("any", "closure"):
         t.fail("type-mismatch", f"USE cannot apply '{name}' to null", node.name.span)
     result = _result(t, name, type_, element, body)
     return tree.Iteration(result, name, source, variables, body, node.span)

@@ -66,6 +66,8 @@ def _bare(t: Typer, node: syntax.Member, arguments: Arguments) -> Expression:
     for source in sources:
         if is_broken(source.type):
             return Literal(ERROR, None, node.span)
+        if node.qualifiers and t.use and (misplaced := qualifiers.misplaced(t, node, source.type)):
+            return misplaced
         if found := _of_model(t, node, implicit_source(source, node), arguments):
             return found
     if node.arguments is None and not t.use and (referred := t.names.type([node.name.text], t.package)):
@@ -93,7 +95,9 @@ def _step(t: Typer, node: syntax.Member, source: Expression, arguments: Argument
     if type_ is ERROR:
         return _unchecked(node, source, arguments)
     found: Expression | None
-    if node.arrow:
+    if node.qualifiers and (misplaced := qualifiers.misplaced(t, node, type_)):
+        found = misplaced
+    elif node.arrow:
         found = _arrow(t, node, source, arguments)
     elif isinstance(type_, CollectionType):
         found = collected(t, node, source, lambda each: _single(t, node, each, arguments))
@@ -136,12 +140,7 @@ def _single(t: Typer, node: syntax.Member, source: Expression, arguments: Argume
 def _of_library(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression | None:
     if node.arguments is None and not t.use:
         return None
-    found = calls.call(t, node.name.text, source, arguments, Span(node.start, node.end))
-    if found and node.qualifiers:
-        return t.fail(
-            "bad-qualifier", f"'{node.name.text}' is not a role, so it takes no '[...]'", node.name.span
-        )
-    return found
+    return calls.call(t, node.name.text, source, arguments, Span(node.start, node.end))
 
 
 def _arrow(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression | None:
@@ -226,8 +225,6 @@ def _property(t: Typer, node: syntax.Member, source: Expression, owner: str) -> 
         # The older Eclipse OCL escapes a reserved word with an underscore.
         found = properties.get(name[1:])
     if found is None:
-        if node.qualifiers and t.use:
-            return t.fail("bad-qualifier", f"{owner} has no role '{name}'", node.name.span)
         return None
     if isinstance(source.type, MetaType) and not found.static:
         return None

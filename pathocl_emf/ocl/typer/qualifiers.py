@@ -2,10 +2,23 @@
 
 from dataclasses import replace as changed
 
-from pathocl_emf.model.types import CollectionKind, CollectionType, element_type
+from pathocl_emf.model.types import ClassType, CollectionKind, CollectionType, Type, element_type
 from pathocl_emf.ocl import syntax
 from pathocl_emf.ocl.tree import Expression, Navigation
 from pathocl_emf.ocl.typer.state import Typer
+
+
+def misplaced(t: Typer, node: syntax.Member, source: Type) -> Expression | None:
+    """The error for `[...]` after anything but a role. In the shorthand for `collect`, USE ignores them."""
+    name, plain = node.name.text, node.arguments is None and not node.arrow
+    if plain and isinstance(source, CollectionType) and node.source is not None:
+        return None
+    if plain and isinstance(source, ClassType):
+        found = t.names.properties(source.name).get(name)
+        if found.association if found else not t.use:
+            return None
+    message = f"'{name}' is not a role of {source}, so it takes no '[...]'; use '->at(n)' for the nth of a collection"
+    return t.fail("bad-qualifier", message, node.name.span)
 
 
 def qualified(t: Typer, node: syntax.Member, step: Navigation, owner: str) -> Expression:
@@ -23,10 +36,8 @@ def qualified(t: Typer, node: syntax.Member, step: Navigation, owner: str) -> Ex
         step = _from_end(t, step, role if t.use else other_end(origins, role))
     if not brackets:
         return step
-    if step.property.association is None:
-        if t.use and node.source and _collects(step):
-            return step
-        return t.fail("bad-qualifier", f"'{name}' is an attribute, so it takes no '[...]'", node.name.span)
+    if t.use and step.property.association in (None, step.property.owner):
+        return step
     values = tuple(t.check(value) for value in brackets[0])
     declared = step.property.qualifiers
     if not declared or len(brackets) > 1:
@@ -41,11 +52,6 @@ def qualified(t: Typer, node: syntax.Member, step: Navigation, owner: str) -> Ex
     if step.property.multiplicity.many and isinstance(step.type, CollectionType):
         type_ = CollectionType(CollectionKind.of(ordered=step.type.kind.ordered, unique=True), type_)
     return changed(step, type=type_, qualifiers=values)
-
-
-def _collects(step: Navigation) -> bool:
-    """USE ignores brackets after an attribute in the shorthand for `collect`."""
-    return getattr(step.source, "implicit", False)
 
 
 def other_end(roles: list[str], role: str) -> str:
