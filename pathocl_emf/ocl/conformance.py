@@ -22,6 +22,7 @@ from pathocl_emf.model.types import (
     MetaType,
     TupleType,
     Type,
+    element_type,
 )
 from pathocl_emf.ocl.tree import Dialect
 
@@ -158,7 +159,8 @@ class Types:
                     break
             else:
                 return None
-        return found
+        # USE finds no supertype for empty collections of different kinds.
+        return None if self.use and types and element_type(found) is VOID and found not in types else found
 
     def _only_common_class(self, names: list[str]) -> Type:
         """Where several supertypes are equally close, USE takes one that is above them all."""

@@ -22,6 +22,7 @@ _HEADS = (
 )
 # After one of these, a word belongs to the expression even if it could begin a clause.
 _INSIDE = frozenset({".", "->", "?.", "?->", "::", "@", "#", "let", ",", "(", "{", ";"})
+_AFTER_A_TYPE_NAME = frozenset({"|", ",", ";", "=", "(", ")", "::", "["})
 
 
 def parse_document(tokens: Tokens) -> list[Clause]:
@@ -137,8 +138,8 @@ class _DocumentParser(Parser):
         if kinds[at + 1] == ":":
             # A variable may be called `body`, and `context C::body : T` names a property.
             named = texts[at - 1] in _CLAUSES and kinds[at - 2] not in _INSIDE and self._begins(at - 1)
-            accumulator = kinds[at - 1] == ";" and kinds[at + 3] in ("=", "(")
-            return not (named or accumulator) and kinds[at - 1] not in ("let", ",", "(", "{", "::")
+            declared = kinds[at - 1] in ("let", ",", "(", "{", ";") and kinds[at + 3] in _AFTER_A_TYPE_NAME
+            return not (named or declared or kinds[at - 1] == "::")
         return kinds[at + 1] == NAME and kinds[at + 2] in (":", "(") and texts[at + 1] not in _HEADS
 
     def _piece(self, first: int, last: int, found: list[Clause]) -> None:

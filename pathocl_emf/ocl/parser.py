@@ -1,60 +1,34 @@
 """A Pratt parser for OCL expressions, in both dialects."""
 
 from collections.abc import Callable
-from math import isinf
 
-from pathocl_emf.model import types
 from pathocl_emf.ocl import syntax
-from pathocl_emf.ocl.codes import Abandon, error, replace
-from pathocl_emf.ocl.cursor import Cursor
-from pathocl_emf.ocl.lexer import COLLECTIONS, INTEGER, NAME, REAL, STRING, unquote
+from pathocl_emf.ocl.codes import Abandon, replace
+from pathocl_emf.ocl.lexer import COLLECTIONS, INTEGER, NAME, REAL, STRING
 from pathocl_emf.ocl.library import ITERATORS, TYPE_OPERATIONS
-from pathocl_emf.ocl.limits import MAX_DIGITS
+from pathocl_emf.ocl.literals import CONSTANTS, RELATIONAL, LiteralParser
 from pathocl_emf.ocl.spelling import misspelt_iterator
 from pathocl_emf.ocl.syntax import Declaration, Node, TypeName, Word
 from pathocl_emf.ocl.tree import Dialect
 from pathocl_emf.source import Span
 
-_SHARED = {
-    "implies": 1,
-    "and": 4,
-    "=": 5,
-    "<>": 5,
-    "<": 6,
-    ">": 6,
-    "<=": 6,
-    ">=": 6,
-    "+": 7,
-    "-": 7,
-    "*": 8,
-    "/": 8,
-}
+_SHARED = {"implies": 1, "and": 4, "=": 5, "<>": 5, "+": 7, "-": 7, "*": 8, "/": 8}
+_SHARED |= dict.fromkeys(("<", ">", "<=", ">="), RELATIONAL)
 # How tightly each infix operator binds. All group to the left.
 PRECEDENCE = {
     Dialect.USE: _SHARED | {"or": 2, "xor": 3, "div": 8},
     Dialect.ECLIPSE: _SHARED | {"xor": 2, "or": 3},
 }
 PREFIX = 9
-MAX_USE_INTEGER = 2**31 - 1
 
 _STEPS = frozenset({".", "->", "?.", "?->"})
 _STATE_TESTS = frozenset({"oclIsInState", "oclInState"})
 _KEYWORD_STEPS = TYPE_OPERATIONS | _STATE_TESTS | {"iterate"}
-_CONSTANTS = {
-    "true": (types.BOOLEAN, True),
-    "false": (types.BOOLEAN, False),
-    "null": (types.VOID, None),
-    "Undefined": (types.VOID, None),
-    "oclUndefined": (types.VOID, None),
-    "invalid": (types.INVALID, None),
-    "*": (types.UNLIMITED_NATURAL, None),
-}
 _USE_PRECEDENCE, _ECLIPSE_PRECEDENCE = PRECEDENCE[Dialect.USE], PRECEDENCE[Dialect.ECLIPSE]
 
 
-class Parser(Cursor):
+class Parser(LiteralParser):
     def expression(self, floor: int = 0) -> Node:
-        """An expression whose operators all bind more tightly than `floor`."""
         self.descend()
         kinds = self.kinds
         precedence = _USE_PRECEDENCE if self.use else _ECLIPSE_PRECEDENCE
@@ -170,110 +144,6 @@ class Parser(Cursor):
         otherwise = self.expression()
         return syntax.If(start, self.expect("endif", "to close 'if'"), condition, then, otherwise)
 
-    def _number(self) -> Node:
-        word = self.word()
-        if len(word.text) > MAX_DIGITS or (not word.text.isdigit() and isinf(float(word.text))):
-            raise Abandon(error("limit", "this number is too large to work with", word.span))
-        if not word.text.isdigit():
-            return syntax.Constant(word.start, word.end, types.REAL, float(word.text))
-        if self.use and int(word.text) > MAX_USE_INTEGER:
-            message = f"USE's integers end at {MAX_USE_INTEGER}; write the Real '{word.text}.0'"
-            self.note("integer-range", message, word.span, replace(word.span, f"{word.text}.0"))
-        return syntax.Constant(word.start, word.end, types.INTEGER, int(word.text))
-
-    def _string(self) -> Node:
-        start, pieces = self.starts[self.at], []
-        # Eclipse joins adjacent strings.
-        while self.kinds[self.at] == STRING and not (pieces and self.use):
-            pieces.append(unquote(self.texts[self.at]))
-            self.at += 1
-        return syntax.Constant(start, self.ends[self.at - 1], types.STRING, "".join(pieces))
-
-    def _constant(self) -> Node:
-        kind, word = self.kinds[self.at], self.word()
-        if kind == "oclUndefined" or (kind == "null" and self.use and self.kinds[self.at] == "("):
-            self.expect("(", "and a type")
-            referred = self.type()
-            return syntax.TypedNull(word.start, self.expect(")"), referred)
-        return syntax.Constant(word.start, word.end, *_CONSTANTS[kind])
-
-    def _hash_literal(self) -> Node:
-        start = self.word().start
-        literal = self.name("an enumeration literal after '#'")
-        return syntax.Path(start, literal.end, [literal])
-
-    def _object_name(self) -> Node:
-        if not self.use:
-            raise self.unexpected("an expression")
-        start = self.word().start
-        return syntax.ObjectName(start, self.name("an object's name after '@'").end)
-
-    def _empty(self) -> Node:
-        start = self.word().start
-        self.expect("(", "and a collection type")
-        if self.kinds[self.at] not in COLLECTIONS:
-            raise self.unexpected("a collection type")
-        referred = self.type()
-        return syntax.Items(start, self.expect(")"), referred, [])
-
-    def _collection(self) -> Node:
-        if self.kinds[self.at + 1] == "{" and not (self.use and self.kinds[self.at] == "Collection"):
-            head = self.word()
-            declared = TypeName(head.start, head.end, [head])
-        else:
-            declared = self.type()
-            if self.kinds[self.at] != "{" and not self.use:
-                return declared
-        self.expect("{", "and the items of the collection")
-        items = []
-        while (not items and self.kinds[self.at] != "}") or (items and self.accept(",")):
-            items.append(self._entry() if declared.path[0].text == "Map" else self._item())
-        if self.use and items and declared.arguments:
-            span = Span(declared.path[0].end, declared.end)
-            self.mend("other-dialect", "USE takes an element type only on an empty collection", span, "")
-        return syntax.Items(declared.start, self.expect("}", "or ','"), declared, items)
-
-    def _item(self) -> tuple[Node, Node | None]:
-        return self.expression(), self.expression() if self.accept("..") else None
-
-    def _entry(self) -> tuple[Node, Node | None]:
-        key = self.expression(_SHARED["<"])
-        if not (self.accept_word("with") or (self.accept("<") and self.accept("-"))):
-            raise self.unexpected("'with' and the key's value")
-        return key, self.expression()
-
-    def _tuple(self) -> Node:
-        if self.kinds[self.at + 1] == "(" and not self.use:
-            return self.type()
-        start = self.word().start
-        self.expect("{", "after 'Tuple'")
-        parts = [self._part()]
-        while self.accept(","):
-            parts.append(self._part())
-        return syntax.Parts(start, self.expect("}", "or ','"), parts)
-
-    def _part(self) -> Declaration:
-        name = self.name("the name of a tuple's part")
-        declared = None
-        if not self.accept(":"):
-            self.expect("=", "and the part's value")
-        elif not self.use or self._type_then_equals():
-            declared = self.type()
-            self.expect("=", "and the part's value")
-        return Declaration(name, declared, self.expression())
-
-    def _type_then_equals(self) -> bool:
-        """USE also takes `name : value` for a part."""
-        at, depth, noted = self.at, self.depth, len(self.noted)
-        try:
-            self.type()
-            return self.kinds[self.at] == "=" and len(self.noted) == noted
-        except Abandon:
-            return False
-        finally:
-            self.at, self.depth = at, depth
-            del self.noted[noted:]
-
     def _named(self) -> Node:
         kinds, at = self.kinds, self.at
         following = kinds[at + 1]
@@ -282,7 +152,7 @@ class Parser(Cursor):
         if following == "." and kinds[at + 2] in ("allInstances", "byUseId"):
             return self._extent([self.word()])
         if self.texts[at] == "Map" and following in ("(", "{") and not self.use:
-            return self._collection()
+            return self.collection_literal()
         if following == NAME and self.mend_case("not", "if", "let"):
             return self._let() if kinds[at] == "let" else _PRIMARIES[kinds[at]](self)
         if following == "{" and self.mend_case(*COLLECTIONS, "Tuple"):
@@ -438,15 +308,15 @@ class Parser(Cursor):
 _PRIMARIES: dict[str, Callable[[Parser], Node]] = {
     "(": Parser._bracketed,
     "if": Parser._if,
-    INTEGER: Parser._number,
-    REAL: Parser._number,
-    STRING: Parser._string,
-    "#": Parser._hash_literal,
-    "@": Parser._object_name,
-    "oclEmpty": Parser._empty,
-    "Tuple": Parser._tuple,
+    INTEGER: Parser.number,
+    REAL: Parser.number,
+    STRING: Parser.string_literal,
+    "#": Parser.hash_literal,
+    "@": Parser.object_name,
+    "oclEmpty": Parser.empty_literal,
+    "Tuple": Parser.tuple_literal,
     **dict.fromkeys(("not", "-", "+"), Parser._prefixed),
-    **dict.fromkeys(_CONSTANTS, Parser._constant),
-    **dict.fromkeys(COLLECTIONS, Parser._collection),
+    **dict.fromkeys(CONSTANTS, Parser.constant),
+    **dict.fromkeys(COLLECTIONS, Parser.collection_literal),
     **dict.fromkeys(_KEYWORD_STEPS, Parser._step),
 }

@@ -4,7 +4,7 @@ from pathocl_emf.model import types as t
 from pathocl_emf.model.types import ClassType, CollectionKind, CollectionType, Type
 from pathocl_emf.ocl import library, tree
 from pathocl_emf.ocl.conformance import NUMBERS, Types
-from pathocl_emf.ocl.parser import MAX_USE_INTEGER
+from pathocl_emf.ocl.literals import MAX_USE_INTEGER
 from pathocl_emf.ocl.printer import Printer
 from pathocl_emf.ocl.translation import reflection
 from pathocl_emf.ocl.translation.refusal import Inexpressible

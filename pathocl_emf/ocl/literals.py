@@ -1,0 +1,136 @@
+"""The grammar of literals."""
+
+from abc import ABC, abstractmethod
+from math import isinf
+
+from pathocl_emf.model import types
+from pathocl_emf.ocl import syntax
+from pathocl_emf.ocl.codes import Abandon, error, replace
+from pathocl_emf.ocl.cursor import Cursor
+from pathocl_emf.ocl.lexer import COLLECTIONS, STRING, unquote
+from pathocl_emf.ocl.limits import MAX_DIGITS
+from pathocl_emf.ocl.syntax import Declaration, Node, TypeName
+from pathocl_emf.source import Span
+
+MAX_USE_INTEGER = 2**31 - 1
+# How tightly `<` binds; the `<-` of a map begins with it.
+RELATIONAL = 6
+CONSTANTS = {
+    "true": (types.BOOLEAN, True),
+    "false": (types.BOOLEAN, False),
+    "null": (types.VOID, None),
+    "Undefined": (types.VOID, None),
+    "oclUndefined": (types.VOID, None),
+    "invalid": (types.INVALID, None),
+    "*": (types.UNLIMITED_NATURAL, None),
+}
+
+
+class LiteralParser(Cursor, ABC):
+    @abstractmethod
+    def expression(self, floor: int = 0) -> Node:
+        """An expression whose operators all bind more tightly than `floor`."""
+
+    def number(self) -> Node:
+        word = self.word()
+        if len(word.text) > MAX_DIGITS or (not word.text.isdigit() and isinf(float(word.text))):
+            raise Abandon(error("limit", "this number is too large to work with", word.span))
+        if not word.text.isdigit():
+            return syntax.Constant(word.start, word.end, types.REAL, float(word.text))
+        if self.use and int(word.text) > MAX_USE_INTEGER:
+            message = f"USE's integers end at {MAX_USE_INTEGER}; write the Real '{word.text}.0'"
+            self.note("integer-range", message, word.span, replace(word.span, f"{word.text}.0"))
+        return syntax.Constant(word.start, word.end, types.INTEGER, int(word.text))
+
+    def string_literal(self) -> Node:
+        start, pieces = self.starts[self.at], []
+        # Eclipse joins adjacent strings.
+        while self.kinds[self.at] == STRING and not (pieces and self.use):
+            pieces.append(unquote(self.texts[self.at]))
+            self.at += 1
+        return syntax.Constant(start, self.ends[self.at - 1], types.STRING, "".join(pieces))
+
+    def constant(self) -> Node:
+        kind, word = self.kinds[self.at], self.word()
+        if kind == "oclUndefined" or (kind == "null" and self.use and self.kinds[self.at] == "("):
+            self.expect("(", "and a type")
+            referred = self.type()
+            return syntax.TypedNull(word.start, self.expect(")"), referred)
+        return syntax.Constant(word.start, word.end, *CONSTANTS[kind])
+
+    def hash_literal(self) -> Node:
+        start = self.word().start
+        literal = self.name("an enumeration literal after '#'")
+        return syntax.Path(start, literal.end, [literal])
+
+    def object_name(self) -> Node:
+        if not self.use:
+            raise self.unexpected("an expression")
+        start = self.word().start
+        return syntax.ObjectName(start, self.name("an object's name after '@'").end)
+
+    def empty_literal(self) -> Node:
+        start = self.word().start
+        self.expect("(", "and a collection type")
+        if self.kinds[self.at] not in COLLECTIONS:
+            raise self.unexpected("a collection type")
+        referred = self.type()
+        return syntax.Items(start, self.expect(")"), referred, [])
+
+    def collection_literal(self) -> Node:
+        if self.kinds[self.at + 1] == "{" and not (self.use and self.kinds[self.at] == "Collection"):
+            head = self.word()
+            declared = TypeName(head.start, head.end, [head])
+        else:
+            declared = self.type()
+            if self.kinds[self.at] != "{" and not self.use:
+                return declared
+        self.expect("{", "and the items of the collection")
+        items = []
+        while (not items and self.kinds[self.at] != "}") or (items and self.accept(",")):
+            items.append(self._entry() if declared.path[0].text == "Map" else self._item())
+        if self.use and items and declared.arguments:
+            span = Span(declared.path[0].end, declared.end)
+            self.mend("other-dialect", "USE takes an element type only on an empty collection", span, "")
+        return syntax.Items(declared.start, self.expect("}", "or ','"), declared, items)
+
+    def _item(self) -> tuple[Node, Node | None]:
+        return self.expression(), self.expression() if self.accept("..") else None
+
+    def _entry(self) -> tuple[Node, Node | None]:
+        key = self.expression(RELATIONAL)
+        if not (self.accept_word("with") or (self.accept("<") and self.accept("-"))):
+            raise self.unexpected("'with' and the key's value")
+        return key, self.expression()
+
+    def tuple_literal(self) -> Node:
+        if self.kinds[self.at + 1] == "(" and not self.use:
+            return self.type()
+        start = self.word().start
+        self.expect("{", "after 'Tuple'")
+        parts = [self._part()]
+        while self.accept(","):
+            parts.append(self._part())
+        return syntax.Parts(start, self.expect("}", "or ','"), parts)
+
+    def _part(self) -> Declaration:
+        name = self.name("the name of a tuple's part")
+        declared = None
+        if not self.accept(":"):
+            self.expect("=", "and the part's value")
+        elif not self.use or self._type_then_equals():
+            declared = self.type()
+            self.expect("=", "and the part's value")
+        return Declaration(name, declared, self.expression())
+
+    def _type_then_equals(self) -> bool:
+        """USE also takes `name : value` for a part."""
+        at, depth, noted = self.at, self.depth, len(self.noted)
+        try:
+            self.type()
+            return self.kinds[self.at] == "=" and len(self.noted) == noted
+        except Abandon:
+            return False
+        finally:
+            self.at, self.depth = at, depth
+            del self.noted[noted:]
