@@ -25,7 +25,7 @@ from pathocl_emf.retrieval.retriever import Retriever, Strategy
 
 # Each model, and how the ids of its sentences start.
 MODELS = {
-    "Royal & Loyal": ("nl2ocl/models/royal_and_loyal.ecore", "royal_and_loyal-"),
+    "Royal & Loyal": ("ecore-corpus/ocl-repository/RoyalAndLoyal/RoyalAndLoyal.ecore", "royal_and_loyal-"),
     "UML.ecore": ("ecore-corpus/eclipse-uml2/org.eclipse.uml2.uml/model/UML.ecore", "uml-"),
     "CIM": ("ecore-corpus/cim/iec61970cim17v16_iec61968cim13v10.ecore", "cim-"),
 }
@@ -63,9 +63,12 @@ def measure(path: Path, sentences: list[str]) -> None:
     extract_elements("Load spaCy.")
     for strategy in (Strategy.JACCARD, Strategy.COSINE, Strategy.FOCUS):
         first = best_seconds(partial(retriever.rank, sentences[0], strategy, 10), 1)
+        start = time.process_time()
         times = [best_seconds(partial(retriever.rank, text, strategy, 10), 2) for text in sentences]
+        busy = (time.process_time() - start) / len(sentences) / 2
         print(
-            f"  {strategy:9} {median(times) * 1000:6.1f} ms median, {max(times) * 1000:.1f} at most; "
+            f"  {strategy:9} {median(times) * 1000:6.1f} ms median, {max(times) * 1000:.1f} at most, "
+            f"{busy * 1000:.1f} of processor time; "
             f"{'' if ended else 'over '}{peer / median(times):.0f}x networkx; first sentence {first:.1f} s"
         )
 

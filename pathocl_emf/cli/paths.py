@@ -1,14 +1,11 @@
 """`pathocl paths`."""
 
-from enum import StrEnum
-from typing import Annotated, Literal, cast
+from typing import Annotated
 
 import typer
 
 from pathocl_emf.cli.common import (
     ColumnOption,
-    Format,
-    FormatOption,
     ModelArgument,
     ReportOption,
     SentenceArgument,
@@ -17,13 +14,9 @@ from pathocl_emf.cli.common import (
     print_row,
     progress,
 )
+from pathocl_emf.cli.inspect import View
 from pathocl_emf.errors import InputError, PathOCLError
 from pathocl_emf.retrieval.strategy import Strategy
-
-
-class Notation(StrEnum):
-    PLANTUML = "plantuml"
-    MERMAID = "mermaid"
 
 
 def command(
@@ -39,11 +32,10 @@ def command(
     ] = Strategy.FOCUS,
     k: Annotated[int, typer.Option("-k", min=1, help="The most prompts for a sentence.")] = 10,
     prompts: Annotated[bool, typer.Option("--prompts", help="Show each prompt in full.")] = False,
-    diagram: Annotated[
-        Notation | None, typer.Option(help="Draw the class diagram with the first prompt's classes marked.")
-    ] = None,
     report: ReportOption = None,
-    output: FormatOption = Format.TEXT,
+    view: Annotated[
+        View, typer.Option("--format", help="Text, JSON Lines, or a diagram with the chosen classes marked.")
+    ] = View.TEXT,
 ) -> None:
     """Show which classes a rule is about, and the prompts that a language model would get."""
     from pathocl_emf.cli.sentences import sentences_from
@@ -53,28 +45,26 @@ def command(
 
     sentences = sentences_from(sentence, specs, column)
     retriever = Retriever(open_model(model))
-    choices = []
+    for item in sentences:
+        try:
+            retriever.check(item.text, item.context or context)
+        except PathOCLError as error:
+            raise InputError(specs, str(error), item.line) if specs else error from None
+    choices: list[Choice] = []
     with progress("ranking", len(sentences)) as advance:
-        for item in sentences:
-            wanted = item.context or context
-            try:
-                retriever.check(item.text, wanted)
-            except PathOCLError as error:
-                raise InputError(specs, str(error), item.line) if specs else error from None
         for item in sentences:
             wanted = item.context or context
             ranking = retriever.rank(item.text, strategy, k, wanted)
             choice = Choice(retriever.model, item.text, wanted, strategy, ranking)
-            picture = diagram and choice_diagram(
-                choice, cast('Literal["plantuml", "mermaid"]', diagram.value)
-            )
-            if output is Format.JSONL:
-                identity = {} if item.id is None else {"id": item.id}
-                drawn = {"diagram": picture} if picture else {}
-                print_row(identity | choice_row(choice, prompts=prompts) | drawn)
+            gap = "\n" * bool(choices)
+            if view is View.JSONL:
+                print_row(({} if item.id is None else {"id": item.id}) | choice_row(choice, prompts=prompts))
+            elif view is View.TEXT:
+                print(gap + choice_text(choice, prompts=prompts))
             else:
-                # A diagram stands alone, so that it can be piped to the program that draws it.
-                print("\n" * bool(choices) + (picture or choice_text(choice, prompts=prompts)).rstrip("\n"))
+                print(
+                    gap + choice_diagram(choice, "mermaid" if view is View.MERMAID else "plantuml").rstrip()
+                )
             choices.append(choice)
             advance()
     if report:

@@ -5,16 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from pathocl_emf.generation.prompts import Prompt, build_prompt
 from pathocl_emf.model.class_model import ClassModel
-from pathocl_emf.retrieval.graph import relevant_classes
+from pathocl_emf.reports.diagrams import DiagramFormat, class_diagram
+from pathocl_emf.reports.outline import classes_to_draw
 from pathocl_emf.retrieval.strategy import RankedPath, Ranking, Strategy
-
-# A larger model is drawn only around the chosen classes.
-_WHOLE_DIAGRAM = 16
-_SURROUNDED_DIAGRAM = 10
 
 
 @dataclass(frozen=True)
@@ -81,12 +77,12 @@ def choice_row(choice: Choice, *, prompts: bool = False) -> dict[str, object]:
     }
 
 
-def choice_diagram(choice: Choice, notation: Literal["svg", "plantuml", "mermaid"]) -> str:
+def choice_diagram(choice: Choice, notation: DiagramFormat) -> str:
     """The class diagram with the first prompt's classes highlighted."""
-    from pathocl_emf.reports.diagrams import class_diagram
-
     chosen = tuple(dict.fromkeys(choice.ranking.paths[0].classes))
-    return class_diagram(choice.model, _drawn(choice, chosen), highlight=chosen, format=notation)
+    return class_diagram(
+        choice.model, classes_to_draw(choice.model, chosen), highlight=chosen, format=notation
+    )
 
 
 def choices_page(model: ClassModel, choices: Sequence[Choice]) -> str:
@@ -94,14 +90,3 @@ def choices_page(model: ClassModel, choices: Sequence[Choice]) -> str:
 
     sections = [(choice, choice_diagram(choice, "svg")) for choice in choices]
     return render_page(f"Classes chosen in {model.name}", "paths.html", sections=sections)
-
-
-def _drawn(choice: Choice, chosen: Sequence[str]) -> Sequence[str]:
-    """A small model whole. Of a large one: the chosen classes, then the runners-up, then neighbours."""
-    everything = relevant_classes(choice.model)
-    if len(everything) <= _WHOLE_DIAGRAM:
-        return everything
-    runners_up = [name for path in choice.ranking.paths[1:2] for name in path.classes]
-    targets = [member.target for name in chosen for member in choice.model.classes[name].properties]
-    around = dict.fromkeys([*chosen, *runners_up, *filter(None, targets)])
-    return list(around)[: max(len(chosen), _SURROUNDED_DIAGRAM)]

@@ -35,6 +35,8 @@ class Retriever:
         if k < 1:
             raise PathOCLError(f"k must be at least 1, not {k}")
         strategy = Strategy(strategy)
+        # spaCy refuses the lone surrogates that a mis-decoded command line can hold.
+        sentence = sentence.encode(errors="replace").decode()
         owner = self.check(sentence, context)
         if strategy is Strategy.WHOLE:
             return Ranking(extract_elements(sentence), (RankedPath(self._classes, 1.0),), exact=True)

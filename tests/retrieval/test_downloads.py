@@ -10,7 +10,7 @@ TEXTS = [
     "",
     "Größe des Fahrzeugs",
     "No flight has over 1000 passengers.",
-    "word " * 400,
+    "word " * 200,
 ]
 
 

@@ -42,7 +42,7 @@ def test_a_bad_context_names_its_line_before_any_output(paths, tmp_path):
 
 @pytest.mark.parametrize(("notation", "start"), [("plantuml", "@startuml"), ("mermaid", "classDiagram")])
 def test_a_diagram_stands_alone_and_follows_the_choice(paths, notation, start):
-    one, other = (paths(text, "--diagram", notation).stdout for text in (SENTENCE, "Airports have a name."))
+    one, other = (paths(text, "--format", notation).stdout for text in (SENTENCE, "Airports have a name."))
     assert one.startswith(start)
     assert "Airline" in one
     assert one != other
