@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.model.types import EnumType, Type, element_type
+from pathocl_emf.retrieval.graph import is_validator
 from pathocl_emf.retrieval.strategy import Strategy
 from pathocl_emf.retrieval.words import identifier_words, singular
 
@@ -46,6 +47,8 @@ Rule: Feeding adds the grams to the weight.
 # A class of UML.ecore inherits over a hundred members. Beyond these counts, the likeliest are shown.
 _MAX_PROPERTIES = 40
 _MAX_OPERATIONS = 10
+# A class with more properties shows an inherited reference only if something speaks for it.
+_CROWDED = 16
 _MAX_SUBCLASSES = 8
 _MAX_LITERALS = 24
 
@@ -107,7 +110,8 @@ def _as_json(model: ClassModel, name: str) -> str:
 
 def _words(text: str) -> frozenset[str]:
     """Words cut short, so that `inherited` meets `inheritance`."""
-    return frozenset(singular(word)[:5] for part in text.split("::") for word in identifier_words(part))
+    words = (word for part in text.split("::") for word in identifier_words(part))
+    return frozenset(singular(word)[:5] for word in words if len(word) > 2 and word not in ("has", "the"))
 
 
 class _Description:
@@ -128,14 +132,14 @@ class _Description:
         above = [other for other in model.ancestors(name)[1:] if other in self._shown]
         said = {ancestor for other in above for ancestor in model.ancestors(other)} - {name}
         properties = [p for p in model.properties(name).values() if p.owner not in said]
-        operations = [o for found in model.operations(name).values() for o in found if o.owner not in said]
+        overloads = (member for found in model.operations(name).values() for member in found)
+        operations = [member for member in overloads if member.owner not in said and not is_validator(member)]
         lines = [
             ("abstract class " if model.classes[name].abstract else "class ")
             + name
             + (f" extends {', '.join(above)}" if above else "")
         ]
-        kept = _likeliest({p: self._interest(p, name) for p in properties}, _MAX_PROPERTIES)
-        called = _likeliest({o: self._interest(o, name) for o in operations}, _MAX_OPERATIONS)
+        kept, called = self._properties(properties, name), self._operations(operations, name)
         lines += [f"  {p.name} : {p.type}{_optional(p)}" for p in kept]
         lines += [f"  {member.signature}" for member in called]
         if omitted := len(properties) + len(operations) - len(kept) - len(called):
@@ -158,11 +162,20 @@ class _Description:
         words = _words(name)
         return len(words & self._words) / max(len(words), 1)
 
-    def _interest(self, member: Property | Operation, shown_in: str) -> float:
-        interest = 2 * self._overlap(member.name) + 0.3 * (member.owner == shown_in)
-        if isinstance(member, Property):
-            interest += 1 if member.target in self._shown else 0.5 if member.target is None else 0
-        return interest
+    def _properties(self, members: Sequence[Property], shown_in: str) -> list[Property]:
+        interest = {
+            p: 2 * self._overlap(p.name)
+            + 0.3 * (p.owner == shown_in)
+            + (1 if p.target in self._shown else 0.5 if p.target is None else 0)
+            for p in members
+        }
+        kept = _likeliest(interest, _MAX_PROPERTIES)
+        return [p for p in kept if interest[p] > 0 or len(members) <= _CROWDED]
+
+    def _operations(self, members: Sequence[Operation], shown_in: str) -> list[Operation]:
+        interest = {o: 2 * self._overlap(o.name) + 0.3 * (o.owner == shown_in) for o in members}
+        kept = _likeliest(interest, _MAX_OPERATIONS)
+        return [o for o in kept if interest[o] > 0 or len(members) <= _MAX_OPERATIONS]
 
 
 def _likeliest(interest: dict[_Item, float], limit: int) -> list[_Item]:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.elements import Operation
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 def class_graph(model: ClassModel) -> nx.DiGraph[str]:
@@ -13,6 +17,8 @@ def class_graph(model: ClassModel) -> nx.DiGraph[str]:
     A node has `attributes` and `operations` (own and inherited, by name), `supertypes` and `abstract`.
     An edge has `references`: every `Property` between its ends, with multiplicity, order and opposite.
     """
+    import networkx as nx
+
     graph: nx.DiGraph[str] = nx.DiGraph()
     for name in relevant_classes(model):
         graph.add_node(
@@ -28,6 +34,11 @@ def class_graph(model: ClassModel) -> nx.DiGraph[str]:
                 known = graph.get_edge_data(name, member.target, {"references": ()})["references"]
                 graph.add_edge(name, member.target, references=(*known, member))
     return graph
+
+
+def is_validator(operation: Operation) -> bool:
+    """Whether this is the operation that EMF makes of an invariant. No rule is about one, or calls one."""
+    return [parameter.name for parameter in operation.parameters] == ["diagnostics", "context"]
 
 
 def relevant_classes(model: ClassModel) -> tuple[str, ...]:

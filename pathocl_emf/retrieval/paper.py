@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-import networkx as nx
 import numpy as np
 
 from pathocl_emf.retrieval.encoder import Vectors, embed_cached, load_encoder
@@ -13,6 +13,9 @@ from pathocl_emf.retrieval.language import load_pipeline
 from pathocl_emf.retrieval.paths import Measure, PathSpace
 from pathocl_emf.retrieval.strategy import RankedPath, Ranking, Strategy
 from pathocl_emf.retrieval.words import singular
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 # Cosines are summed as whole millionths.
 _UNIT = 1_000_000

@@ -15,7 +15,7 @@ from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.types import BOOLEAN, DATE, INTEGER, REAL, ClassType, EnumType, Type, element_type
 from pathocl_emf.retrieval.encoder import Vectors, embed_cached, unit
 from pathocl_emf.retrieval.focus.joins import Joins
-from pathocl_emf.retrieval.graph import relevant_classes
+from pathocl_emf.retrieval.graph import is_validator, relevant_classes
 from pathocl_emf.retrieval.words import identifier_words, singular, stem
 
 Indices: TypeAlias = NDArray[np.intp]
@@ -159,8 +159,7 @@ def _elements(model: ClassModel, name: str) -> Iterator[Element]:
         if isinstance(enum, EnumType) and len(literals := model.enums[enum.name].literals) <= _MAX_LITERALS:
             yield from (Element(Kind.LITERAL, name, literal) for literal in literals)
     for operation in declared.operations:
-        # EMF turns each invariant of a UML model into such an operation. No rule is about one.
-        if [parameter.name for parameter in operation.parameters] != ["diagnostics", "context"]:
+        if not is_validator(operation):
             yield Element(Kind.OPERATION, name, operation.name, operation.result, operation.documentation)
             yield from (
                 Element(Kind.PARAMETER, name, p.name, p.type) for p in operation.parameters if p.name[1:]
