@@ -27,3 +27,5 @@ class Diagnostic:
     span: Span
     fixes: tuple[Fix, ...] = ()
     severity: Literal["error", "warning"] = "error"
+    # An error of a common kind that has a cause in the dialect, so that the other one may not have it.
+    dialectal: bool = False

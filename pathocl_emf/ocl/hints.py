@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace as changed
 
-from pathocl_emf.ocl.diagnostics import Diagnostic, Fix
+from pathocl_emf.ocl.diagnostics import Fix
 from pathocl_emf.ocl.names import Names
-from pathocl_emf.ocl.printer import print_clause, print_constraint, print_context, print_expression
+from pathocl_emf.ocl.printer import print_clause, print_context, print_expression
 from pathocl_emf.ocl.translation import Inexpressible, translate
 from pathocl_emf.ocl.translation.refusal import TITLES
 from pathocl_emf.ocl.tree import Constraint, Dialect
@@ -17,6 +17,11 @@ _LONGEST_SHOWN = 400
 _EVERYWHERE = frozenset(
     "foreign-operator unknown-iterator unclosed-comment no-constraint unknown-literal arguments limit "
     "postcondition-only unknown-state object-reference misplaced-clause".split()
+)
+# Where USE reports one of these for a reason of its own, the diagnostic is marked as dialectal.
+_MOSTLY_EVERYWHERE = frozenset(
+    "unknown-name unknown-property unknown-operation unknown-type operand-types not-boolean needs-arrow "
+    "needs-dot iterator-variables".split()
 )
 
 
@@ -42,13 +47,8 @@ def _place(row: Checked) -> tuple[int, Span]:
 
 def _may_be_foreign(names: Names, row: Checked) -> bool:
     errors = [d for d in row.diagnostics if d.severity == "error"]
-    return bool(errors) and not any(_is_error_everywhere(names, row, d) for d in errors)
-
-
-def _is_error_everywhere(names: Names, row: Checked, found: Diagnostic) -> bool:
-    if found.code in ("unknown-name", "unknown-property", "unknown-operation", "unknown-type"):
-        return not names.is_known_anywhere(row.source.text[found.span.start : found.span.end])
-    return found.code in _EVERYWHERE
+    common = _EVERYWHERE | _MOSTLY_EVERYWHERE if names.use else _EVERYWHERE
+    return bool(errors) and all(d.dialectal or d.code not in common for d in errors)
 
 
 def _hinted(names: Names, row: Checked, foreign: Constraint) -> Checked:
@@ -59,11 +59,10 @@ def _hinted(names: Names, row: Checked, foreign: Constraint) -> Checked:
     try:
         own = translate(foreign, names.model, names.dialect)
     except Inexpressible as refusal:
-        note += f", but {refusal}"
+        note += "" if refusal.reason in first.message else f", but {refusal}"
     else:
         if own.kind in ("inv", "pre", "post") or row.embedded or not names.use:
-            fix = _rewrite(names, row, own)
-            shown = fix.replacement if row.embedded else print_constraint(own, names.model, names.dialect)
+            fix, shown = _rewrite(names, row, own)
             note += f"; for {TITLES[names.dialect]} write: {shown}" if len(shown) <= _LONGEST_SHOWN else ""
             fixes = (*fixes, fix) if fix.span.start <= first.span.start else fixes
     hinted = changed(
@@ -72,14 +71,14 @@ def _hinted(names: Names, row: Checked, foreign: Constraint) -> Checked:
     return changed(row, diagnostics=tuple(hinted if d is first else d for d in row.diagnostics))
 
 
-def _rewrite(names: Names, row: Checked, own: Constraint) -> Fix:
+def _rewrite(names: Names, row: Checked, own: Constraint) -> tuple[Fix, str]:
+    """The fix that puts a translation in the place of a clause, and the translation as a whole constraint."""
     title, model, dialect = f"Rewrite for {TITLES[names.dialect]}", names.model, names.dialect
     if row.embedded:
-        return Fix(title, row.span, print_expression(own.body, model, dialect))
-    clause = print_clause(own, model, dialect)
+        body = print_expression(own.body, model, dialect)
+        return Fix(title, row.span, body), body
+    context, clause = print_context(own, model, dialect), print_clause(own, model, dialect)
     gap = row.source.text[row.header.end : row.span.start] if row.header else ""
     if row.header and gap.isspace() and row.error and row.error.span.start < row.span.start:
-        return Fix(
-            title, Span(row.header.start, row.span.end), print_context(own, model, dialect) + gap + clause
-        )
-    return Fix(title, row.span, clause)
+        return Fix(title, Span(row.header.start, row.span.end), context + gap + clause), f"{context} {clause}"
+    return Fix(title, row.span, clause), f"{context} {clause}"

@@ -90,6 +90,7 @@ def _splitter(use: bool, suite: bool, block_comments: bool = True) -> re.Pattern
         r"[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?",
         r"(?:--|//)[^\n\r]*" if use else r"--[^\n\r]*",
         r"/\*.*?(?:\*/|\Z)" if block_comments else r"/\*",
+        r"```\w*",
         r'"(?:[^"\\\n]++|\\.)*+"?',
         rf"[{_QUOTES}][^{_QUOTES}'\n]*+[{_QUOTES}']?",
         r"[^ \t\n\r\f]",
@@ -184,6 +185,9 @@ def _diagnose(token: str, span: Span, text: str) -> tuple[str, Diagnostic]:
     if meant := _MARKUP.get(token):
         message = f"'{token}' is escaped for XML or HTML; write '{meant}'"
         return meant, error("foreign-operator", message, span, replace(span, meant, safe=True))
+    if token.startswith("```"):
+        message = "a Markdown fence (```) is not OCL; remove it"
+        return BAD, error("bad-character", message, span, replace(span, "", safe=True))
     if token.startswith("/*"):
         span = Span(span.start, span.start + 2)
         return BAD, error("unclosed-comment", "this comment is never closed; end it with '*/'", span)

@@ -9,10 +9,10 @@ from functools import cached_property, lru_cache
 from pathocl_emf.model import types as t
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Classifier, Operation, Property
+from pathocl_emf.model.navigation import association_properties, default_role
 from pathocl_emf.model.types import ClassType, CollectionType, EnumType, Type
 from pathocl_emf.ocl.conformance import NUMBERS, Types
-from pathocl_emf.ocl.lexer import KEYWORDS, Vocabulary
-from pathocl_emf.ocl.library import ALIASES, OPERATIONS
+from pathocl_emf.ocl.lexer import Vocabulary
 from pathocl_emf.ocl.tree import Dialect
 
 _BUILT_IN = {str(basic): basic for basic in (t.BOOLEAN, t.STRING, t.ANY, t.VOID, *NUMBERS)}
@@ -34,11 +34,6 @@ _ECLIPSE: dict[str, Type] = {
 }
 
 
-_LIBRARY_WORDS = frozenset(OPERATIONS).union(
-    *ALIASES.values(), *KEYWORDS.values(), _ECORE, _ECLIPSE, ("name", "result")
-)
-
-
 class Names:
     """One model as one dialect sees it."""
 
@@ -49,6 +44,7 @@ class Names:
         self.dialect = dialect
         self.types = Types.of(model, dialect)
         self.use = dialect is Dialect.USE
+        self.foreign_types = Types.of(model, Dialect.ECLIPSE if self.use else Dialect.USE)
         self.defined: dict[str, list[Property | Operation]] = {}
         for member in defined:
             self.defined.setdefault(member.owner, []).append(member)
@@ -101,7 +97,18 @@ class Names:
         for member in self._defined_for(owner):
             if isinstance(member, Property):
                 found[member.name] = member
-        return _narrowed(found) if self.model.format == "use" else found
+        if self.model.format != "use":
+            return found
+        return _narrowed({name: self._class_before_role(member) for name, member in found.items()})
+
+    def _class_before_role(self, member: Property) -> Property:
+        """Where a role has the name of its association class, USE navigates to the association class."""
+        association = self.model.associations.get(member.association or "")
+        if not association or not association.has_class or member.name != default_role(association.name):
+            return member
+        ends = tuple(replace(end, role="") if end.role == member.name else end for end in association.ends)
+        offered = association_properties(replace(association, ends=ends), qualified_bags=True)
+        return next((p for _, p in offered if (p.owner, p.name) == (member.owner, member.name)), member)
 
     def operations(self, owner: str) -> Mapping[str, tuple[Operation, ...]]:
         """The operations of a class by name, the most specific overload first."""
@@ -166,15 +173,6 @@ class Names:
             for literal in enum.literals:
                 found.setdefault(literal, []).append(enum.name)
         return found
-
-    def is_known_anywhere(self, name: str) -> bool:
-        """Whether a word is a name of the model or the library, or a keyword, in either dialect."""
-        plain = name.isidentifier() and name[0] != "_" and not self.defined
-        return not plain or name in _LIBRARY_WORDS or name in self._all_names
-
-    @cached_property
-    def _all_names(self) -> frozenset[str]:
-        return frozenset((*self._declared(), *self.model.data_types, *self.model.associations))
 
     def package_of(self, owner: str) -> tuple[str, ...]:
         return self.model.classes[owner].package if owner in self.model.classes else ()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from typing import assert_never
 
 from pathocl_emf.model import types as t
@@ -91,9 +92,14 @@ class Printer:
         self.templates = templates
         self.dialect = Dialect(dialect)
         self.use = self.dialect is Dialect.USE
-        self.taken = set(_variable_names(root)) if root else set()
+        self._root = root
         # What to write for each unnamed variable in scope; an empty text leaves it out.
         self.unnamed: dict[str, str] = {}
+
+    @cached_property
+    def taken(self) -> set[str]:
+        """The names that a new variable cannot have."""
+        return set(_variable_names(self._root)) if self._root else set()
 
     def name(self, name: str) -> str:
         return spell(name, self.dialect)
@@ -348,7 +354,9 @@ def _only_navigates(node: tree.Iteration) -> bool:
     for inner in tree.walk(node.body):
         uses += isinstance(inner, Variable) and inner.name == name
         if isinstance(inner, _Step) and isinstance(inner.source, Variable) and inner.source.name == name:
-            navigates = isinstance(inner, tree.Navigation) and not inner.property.hidden
+            navigates = isinstance(inner, tree.OperationCall) or (
+                isinstance(inner, tree.Navigation) and not inner.property.hidden
+            )
             uses -= navigates or (isinstance(inner, tree.TypeOperation) and inner.name != "oclAsType")
     return uses == 0
 

@@ -48,13 +48,11 @@ def portable(constraint: Constraint, model: ClassModel) -> str | None:
 def _rewritten(
     constraint: Constraint, model: ClassModel, dialect: Dialect, templates: Templates | None
 ) -> Constraint:
-    if any(node.type is ERROR for node in tree.walk(constraint.body)):
+    nodes = list(tree.walk(constraint.body))
+    if any(node.type is ERROR for node in nodes):
         raise Inexpressible(dialect, "a part of it lies outside the model, and was not checked")
     printer = Printer(model, dialect, constraint.body, templates)
-    printer.taken.update(constraint.variables)
-    if isinstance(constraint.member, Operation):
-        printer.taken.update(parameter.name for parameter in constraint.member.parameters)
-    names = Names.of(model, dialect).including(_defined_elsewhere(constraint.body, model))
+    names = Names.of(model, dialect).including(_defined_elsewhere(nodes, model))
     about = Subject(constraint.context, constraint.member, constraint.variables)
     try:
         text = printer.text(constraint.body)
@@ -69,10 +67,10 @@ def _rewritten(
     return changed(constraint, body=body, dialect=dialect)
 
 
-def _defined_elsewhere(body: Expression, model: ClassModel) -> list[Property | Operation]:
+def _defined_elsewhere(nodes: list[Expression], model: ClassModel) -> list[Property | Operation]:
     """The members that a body uses and that a suite's `def` clauses, not the model, declare."""
     found: list[Property | Operation] = []
-    for node in tree.walk(body):
+    for node in nodes:
         if isinstance(node, tree.Navigation) and node.property.owner in model.classes:
             if node.property.name not in model.properties(node.property.owner, hidden=True):
                 found.append(node.property)

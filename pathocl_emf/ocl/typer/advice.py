@@ -3,13 +3,21 @@
 from functools import lru_cache
 
 from pathocl_emf.model.elements import Property
-from pathocl_emf.model.types import ERROR, ClassType, CollectionKind, CollectionType, TupleType, Type
+from pathocl_emf.model.types import (
+    ERROR,
+    ClassType,
+    CollectionKind,
+    CollectionType,
+    EnumType,
+    TupleType,
+    Type,
+    element_type,
+)
 from pathocl_emf.ocl import library, syntax
 from pathocl_emf.ocl.codes import replace
-from pathocl_emf.ocl.conformance import Types
 from pathocl_emf.ocl.names import Names
 from pathocl_emf.ocl.spelling import Guess, same_but_for_case
-from pathocl_emf.ocl.tree import Dialect, Expression, Literal
+from pathocl_emf.ocl.tree import Expression, Literal
 from pathocl_emf.ocl.typer.state import Typer
 from pathocl_emf.source import Span
 
@@ -87,6 +95,20 @@ def unknown_name(t: Typer, node: syntax.Member, arguments: tuple[Expression, ...
     if visible and name != "self" and not called:
         message = f"{visible[-1].type} has no property '{name}', and there is no such variable"
     return t.fail_with("unknown-name", message, node.name.span, found)
+
+
+def may_be_foreign(t: Typer, node: syntax.Member, receiver: Type, arguments: tuple[Expression, ...]) -> bool:
+    """Whether a step that USE refuses could mean something to Eclipse."""
+    name, called, one = node.name.text, node.arguments is not None, element_type(receiver)
+    target = _as_collection(receiver) if node.arrow else one
+    if called and library.resolve(t.foreign, name, target, tuple(argument.type for argument in arguments)):
+        return True
+    if isinstance(target, ClassType) and target.name in t.names.model.classes:
+        known = (
+            t.names.operations(target.name) if called else t.names.model.properties(target.name, hidden=True)
+        )
+        return name in known or name[0] == "_"
+    return not node.arrow and (isinstance(target, EnumType) or _has(t, target, name, called))
 
 
 def _in_scope(t: Typer, name: str, called: bool) -> list[Guess]:
@@ -206,8 +228,7 @@ def _limit(t: Typer, name: str, target: Type) -> str | None:
             return "it is not ordered, so put '->asSequence()' or '->sortedBy(...)' first"
         if name in ("sum", "max", "min"):
             return "its elements are not numbers"
-    other = Types.of(model, Dialect.ECLIPSE if t.use else Dialect.USE)
-    if library.overloads(other, name, target) and name != "isDefined":
+    if library.overloads(t.foreign, name, target) and name != "isDefined":
         return "USE lacks this operation of Eclipse OCL" if t.use else "only USE has this operation"
     declared = isinstance(target, ClassType) and target.name in model.classes
     if t.use and declared and name in model.properties(str(target), hidden=True):

@@ -75,9 +75,7 @@ def _range(t: Typer, node: syntax.Loop, source: Expression) -> Expression:
     if isinstance(type_, MapType):
         return Call(CollectionType(CollectionKind.SET, type_.key), "Map", "keys", source, (), source.span)
     if t.use:
-        message = f"'{name}' needs a collection, but this is a single {type_}; use its properties directly"
-        if node.source is not None and len(written := t.written(node.source)) < 60 and "\n" not in written:
-            message += f", or write 'Set{{{written}}}->excluding(null)'"
+        message = f"'{name}' needs a collection, but this is a single {type_}; use it directly, or put it in 'Set{{...}}'"
         fixes = (
             [replace(node.source.span, f"Set{{{t.written(node.source)}}}->excluding(null)")]
             if node.source

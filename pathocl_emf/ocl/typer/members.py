@@ -77,7 +77,12 @@ def _bare(t: Typer, node: syntax.Member, arguments: Arguments) -> Expression:
     for source in sources:
         if found := _of_library(t, node, implicit_source(source, node), arguments):
             return found
-    return advice.unknown_name(t, node, arguments)
+    failed = advice.unknown_name(t, node, arguments)
+    foreign = node.name.text == "invalid" or t.names.type([node.name.text])
+    t.blame_dialect(
+        foreign or any(advice.may_be_foreign(t, node, source.type, arguments) for source in t.sources)
+    )
+    return failed
 
 
 def _qualified(t: Typer, node: syntax.Member, owner: syntax.TypeName, arguments: Arguments) -> Expression:
@@ -108,6 +113,7 @@ def _step(t: Typer, node: syntax.Member, source: Expression, arguments: Argument
     if found is None:
         if not any(is_broken(part.type) for part in (source, *arguments)):
             advice.unknown_member(t, node, type_, arguments)
+            t.blame_dialect(advice.may_be_foreign(t, node, type_, arguments))
         return _unchecked(node, source, arguments)
     return found
 

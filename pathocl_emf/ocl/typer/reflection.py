@@ -148,7 +148,9 @@ def path(t: Typer, node: syntax.Path) -> Expression:
             return t.check(syntax.Member(node.start, node.end, None, None, last, owner=written))
         if referred:
             return TypeLiteral(MetaType(referred), node.span)
-    return _unknown_path(t, before, last)
+    failed = _unknown_path(t, before, last)
+    t.blame_dialect(referred or owner)
+    return failed
 
 
 def _unknown_path(t: Typer, before: list[syntax.Word], last: syntax.Word) -> Expression:

@@ -9,6 +9,7 @@ from pathocl_emf.model.types import (
     ANY,
     BOOLEAN,
     ERROR,
+    VOID,
     ClassType,
     CollectionKind,
     CollectionType,
@@ -24,7 +25,7 @@ from pathocl_emf.ocl.lexer import COLLECTIONS, spell
 from pathocl_emf.ocl.limits import MAX_DEPTH, MAX_DIAGNOSTICS, SHALLOW, make_room
 from pathocl_emf.ocl.names import Names
 from pathocl_emf.ocl.spelling import Guess, did_you_mean, guesses
-from pathocl_emf.ocl.tree import Call, Expression, Let, Literal, Variable
+from pathocl_emf.ocl.tree import Call, Dialect, Expression, Let, Literal, Variable
 from pathocl_emf.source import Span
 
 Rules = Mapping[type[syntax.Node], Callable[["Typer", Any], Expression]]
@@ -39,6 +40,7 @@ class Typer:
         self.names = names
         self.types = names.types
         self.use = names.use
+        self.foreign = names.foreign_types
         self.text = text
         self.package = package
         self.variables: dict[str, Type] = {}
@@ -89,6 +91,11 @@ class Typer:
         """Report an error, with guesses at what should stand in the place of `span`."""
         fixes = (codes.replace(span, guess.text, safe=guess.safe) for guess in found)
         return self.fail(code, message + did_you_mean(found), span, *fixes)
+
+    def blame_dialect(self, condition: object) -> None:
+        """If `condition` holds, the other dialect may not have the last error."""
+        if condition and self.diagnostics:
+            self.diagnostics[-1] = changed(self.diagnostics[-1], dialectal=True)
 
     def warn(self, code: str, message: str, span: Span, *fixes: Fix) -> None:
         if len(self.diagnostics) < MAX_DIAGNOSTICS:
@@ -149,6 +156,7 @@ class Typer:
                 else "; did you mean to add '->notEmpty()'?"
             )
         self.fail("not-boolean", f"{what} must be Boolean, but this is {value.type}{advice}", value.span)
+        self.blame_dialect(value.type is VOID or isinstance(value.type, TupleType))
 
     def type(self, node: syntax.TypeName) -> Type:
         """The type that is written, or ERROR."""
@@ -160,6 +168,7 @@ class Typer:
         if head.text in COLLECTIONS:
             return CollectionType(CollectionKind(head.text), ANY)
         self.unknown_type(node.path)
+        self.blame_dialect(self.use and self.names.in_dialect(Dialect.ECLIPSE).type([head.text]))
         return ERROR
 
     def unknown_type(
