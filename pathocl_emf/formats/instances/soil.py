@@ -12,7 +12,7 @@ from pathocl_emf.formats.instances.soil_values import NAME, Values, split_list
 from pathocl_emf.formats.use.names import UseNames
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Association, Property
-from pathocl_emf.model.state import Link, Object, State, Stored, is_plain
+from pathocl_emf.model.state import Link, Object, Record, State, Stored, is_plain
 from pathocl_emf.model.types import STRING, ClassType
 from pathocl_emf.ocl.evaluation import EvaluationError
 
@@ -22,6 +22,7 @@ _LINK = re.compile(rf"(insert|delete)\s*+\((.*)\)\s*+(?:into|from)\s++({NAME})")
 _NEW = re.compile(rf"(?:({NAME})\s*+:=\s*+)?new\s++({NAME})\s*+(?:\((.*?)\))?{_BETWEEN}")
 _CREATE = re.compile(rf"create\s++([^:]++):\s*+({NAME}){_BETWEEN}")
 _ASSIGN = re.compile(rf"(?:let\s++)?({NAME})\s*+(?::=|=|:[^=]++=)\s*+(.+)")
+_QUALIFIED = re.compile(rf"^({NAME})\s*+(?=\{{)")
 _DESTROY = re.compile(r"destroy\s++(.+)")
 
 
@@ -35,7 +36,20 @@ def read_soil(model: ClassModel, path: Path, data: bytes) -> State:
                 script.run(statement, (file, line))
         except (Fault, EvaluationError) as fault:
             raise InputError(file, str(fault), line) from None
+    for kept in script.state.objects.values() if script.destroyed else ():
+        kept.values.update({name: _without(value, script.destroyed) for name, value in kept.values.items()})
     return script.state
+
+
+def _without(value: Stored, destroyed: set[Object]) -> Stored:
+    """An attribute's value, with null for each object that no longer exists."""
+    if isinstance(value, list):
+        return [_without(item, destroyed) for item in value]
+    if isinstance(value, Record):
+        return Record(
+            {name: _without(part, destroyed) for name, part in value.parts.items()}, value.data_type
+        )
+    return None if value in destroyed else value
 
 
 class _Script:
@@ -52,6 +66,7 @@ class _Script:
             model.associations
         )
         self._attributes: dict[str, dict[str, Property]] = {}
+        self.destroyed: set[Object] = set()
         self._numbers: Counter[str] = Counter()
         self._links: dict[Hashable, Link] = {}
         self._initialises = model.format == "use" and any(
@@ -59,7 +74,9 @@ class _Script:
         )
 
     def run(self, statement: str, origin: tuple[str, int]) -> None:
-        if found := _LINK.fullmatch(statement):
+        if statement.startswith("set ") and (found := _SET.fullmatch(statement)):
+            self._set(self._values.object(found[1]), found[2], found[3])
+        elif found := _LINK.fullmatch(statement):
             link = self._link(self._association(found[3]), found[2])
             if found[1] == "delete":
                 self._delete(link)
@@ -145,8 +162,11 @@ class _Script:
         return found
 
     def _link(self, association: Association, text: str) -> Link:
-        items = split_list(text) if "{" in text or "(" in text else text.replace(" ", "").split(",")
-        ends = tuple([self._values.object(item.strip()) for item in items if not item.startswith("{")])
+        if "{" in text or "(" in text:
+            items = [part for item in split_list(text) for part in _QUALIFIED.split(item, 1) if part]
+        else:
+            items = [item.strip() for item in text.split(",")]
+        ends = tuple([self._values.object(item) for item in items if not item.startswith("{")])
         if len(ends) != len(association.ends):
             raise Fault(f"{association.name} links {len(association.ends)} objects, not {len(ends)}")
         for found, end in zip(ends, association.ends, strict=True):
@@ -211,9 +231,16 @@ class _Script:
 
     def _destroy(self, doomed: Object) -> None:
         self.state.objects.pop(doomed.name, None)
-        for link in [link for link in self._links.values() if doomed in link.ends or link.carrier is doomed]:
-            if _identity(link) in self._links:
-                self._delete(link)
+        self.destroyed.add(doomed)
+        identities: list[Hashable] = [
+            _identity(link) for link in self.state.rich_links if doomed in (*link.ends, link.carrier)
+        ]
+        for member in self._model.properties(doomed.class_name, hidden=True).values():
+            for other in doomed.linked(member.name):
+                identities += [(member.association, (doomed, other)), (member.association, (other, doomed))]
+        for identity in identities:
+            if identity in self._links:
+                self._delete(self._links[identity])
 
 
 def _identity(link: Link) -> Hashable:

@@ -11,6 +11,8 @@ from pathocl_emf.source import decode, read_bytes, with_plain_line_ends
 _STRING = r"'(?:[^'\\\n]++|\\.)*+'"
 _COMMENT = re.compile(rf"({_STRING})|--[^\n]*+|//[^\n]*+|/\*.*?\*/", re.DOTALL)
 _STATEMENT = re.compile(rf"(?:{_STRING}|[^;])++")
+# `@ada` is the object named ada.
+_OBJECT_SIGN = re.compile(rf"({_STRING})|(?<![\w/)])@(?=\w)")
 _INCLUDE = re.compile(r"(?:open|read|readq)\s+(?:-q\s+)?\"?(.*?)\"?")
 # These commands of USE's shell only show something.
 _HARMLESS = re.compile(r"\?|:|(?:check|info|help|step|coverage|q|quit|exit)\b")
@@ -21,6 +23,8 @@ def statements(path: Path, data: bytes, opened: tuple[Path, ...] = ()) -> Iterat
     text = with_plain_line_ends(decode(data, path))
     if "--" in text or "//" in text or "/*" in text:
         text = _COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    if "@" in text:
+        text = _OBJECT_SIGN.sub(lambda found: found[1] or "", text)
     name = str(path)
     for number, command in _commands(text):
         if command[0] == "!":

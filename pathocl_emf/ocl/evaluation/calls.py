@@ -101,6 +101,15 @@ def _strict(name: str, found: Implementation, operands: list[Code], use: bool) -
         except caught:
             return on_error()
 
+    def lenient(frame: Frame) -> Any:
+        a, b = first(frame), last(frame)
+        if a is None and required:
+            return on_null()
+        try:
+            return function(a, b)
+        except caught:
+            return on_error()
+
     def general(frame: Frame) -> Any:
         values = [operand(frame) for operand in operands]
         for position in required:
@@ -111,6 +120,8 @@ def _strict(name: str, found: Implementation, operands: list[Code], use: bool) -
         except caught:
             return on_error()
 
+    if len(operands) == 2 and 1 in found.nullable:
+        return lenient
     return general if found.nullable or len(operands) > 2 else unary if len(operands) == 1 else binary
 
 

@@ -10,6 +10,7 @@ from pathocl_emf.ocl.evaluation.printing import in_order, show
 from pathocl_emf.ocl.evaluation.registry import operation
 from pathocl_emf.ocl.evaluation.values import (
     BAG,
+    LARGE,
     ORDERED_SET,
     SEQUENCE,
     SET,
@@ -35,8 +36,7 @@ operation(_C, "notEmpty")(lambda c: bool(c.items))
 
 @operation(_C, "count", nullable=_ELEMENT)
 def _count(c: Collection, item: Any) -> int:
-    # Counting by hash pays only for a collection that is large, and so may be asked again.
-    if len(c.items) > 32 or item == 0 or item == 1:
+    if len(c.items) >= LARGE or item in (0, 1):
         return c.counts[key(item)]
     return c.items.count(item)
 
@@ -151,6 +151,8 @@ def _symmetric_difference(c: Collection, other: Collection) -> Collection:
 
 @operation(_C, "excluding", nullable=_ELEMENT)
 def _without(c: Collection, item: Any) -> Collection:
+    if not _count(c, item):
+        return c
     return Collection(c.kind, [held for held in c.items if held != item or not equal(held, item)])
 
 

@@ -114,8 +114,7 @@ class Compiler:
                 return self._collection(node, scope)
             case tree.TupleLiteral():
                 parts = [(name, self.code(part, scope)) for name, part in node.parts]
-                data_type = node.type.name if isinstance(node.type, types.ClassType) else None
-                return lambda frame: TupleValue({name: part(frame) for name, part in parts}, data_type)
+                return lambda frame: TupleValue({name: part(frame) for name, part in parts})
             case tree.MapLiteral():
                 entries = [(self.code(at, scope), self.code(value, scope)) for at, value in node.entries]
                 return lambda frame: MapValue.of([(at(frame), value(frame)) for at, value in entries])

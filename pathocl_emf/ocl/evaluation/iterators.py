@@ -13,6 +13,7 @@ from pathocl_emf.ocl.evaluation.joins import Narrowing, narrowing, unfiltered
 from pathocl_emf.ocl.evaluation.printing import in_order, rank
 from pathocl_emf.ocl.evaluation.values import (
     BAG,
+    LARGE,
     ORDERED_SET,
     SEQUENCE,
     SET,
@@ -51,11 +52,27 @@ def iteration_code(compiler: Compiling, node: Iteration, scope: Scope) -> Code:
     loop = (
         _quantifier(setting, narrowings) if node.name in ("forAll", "exists") else _LOOPS[node.name](setting)
     )
+    if compiler.free(node.body) <= {variable.name for variable in node.variables}:
+        loop = _remembering(loop)
     source = compiler.code(node.source, scope)
     on_null = failure(f"'{node.name}' is applied to null", setting.use)
     if not isinstance(node.source.type, CollectionType):
         return lambda frame: on_null() if (c := source(frame)) is None else _over_map(loop, node, frame, c)
     return lambda frame: on_null() if (c := source(frame)) is None else loop(frame, c)
+
+
+def _remembering(loop: Loop) -> Loop:
+    """A loop whose result depends on its collection alone, and which many objects may ask of the same one."""
+    last: list[Any] = [None, None]
+
+    def remembered(frame: Frame, source: Collection) -> Any:
+        if len(source.items) < LARGE:
+            return loop(frame, source)
+        if source is not last[0]:
+            last[:] = source, loop(frame, source)
+        return last[1]
+
+    return remembered
 
 
 def _narrowed(source: Code, narrow: Narrowing) -> Code:

@@ -8,10 +8,21 @@ from typing import Any, TypeAlias
 
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.model.state import Link, Object, State, Stored
-from pathocl_emf.model.types import REAL, BasicType, ClassType, CollectionType, EnumType, element_type
+from pathocl_emf.model.types import (
+    ANY,
+    REAL,
+    BasicType,
+    ClassType,
+    CollectionKind,
+    CollectionType,
+    EnumType,
+    element_type,
+)
+from pathocl_emf.ocl.evaluation.printing import show
 from pathocl_emf.ocl.evaluation.registry import Rules
 from pathocl_emf.ocl.evaluation.values import (
     BAG,
+    LARGE,
     Collection,
     EvaluationError,
     Invalid,
@@ -25,7 +36,6 @@ MAX_DEPTH = 3000
 
 Reader: TypeAlias = Callable[[Object], Any]
 Routine: TypeAlias = Callable[..., Any]
-_NOTHING: tuple[()] = ()
 
 
 class Members:
@@ -69,12 +79,12 @@ class Members:
 
     def is_plain(self, member: Property) -> bool:
         """Whether a property's value is just what `Object.values` holds, unless that is a list."""
-        return not (
-            member.many
-            or self.computes(member)
-            or not isinstance(member.type, BasicType | ClassType | EnumType)
-            or (self._rules.exact and member.type == REAL)
-        )
+        if isinstance(member.type, ClassType):
+            simple = not self.model.classes[member.type.name].value_type
+        else:
+            converted = member.type == ANY or (self._rules.exact and member.type == REAL)
+            simple = isinstance(member.type, BasicType | EnumType) and not converted
+        return simple and not self.computes(member)
 
     def call(self, receiver: Object, operation: Operation, arguments: Sequence[Any]) -> Any:
         """The result of the operation's most specific body, or else the state's answer."""
@@ -206,8 +216,7 @@ class Members:
     def _stored(self, member: Property) -> Reader:
         name, type_ = member.name, member.type
         if isinstance(type_, CollectionType) and member.association is not None:
-            kind = type_.kind
-            return lambda owner: Collection(kind, owner.values.get(name) or _NOTHING)  # type: ignore[arg-type]
+            return _linked(name, type_.kind)
         # Only in USE's own models is an unset collection null rather than empty.
         empty = member.many and not (self._rules.use and self.model.format == "use")
         real = element_type(type_) == REAL
@@ -238,7 +247,7 @@ class Members:
         if self._depth >= MAX_DEPTH:
             name = definition.member.name if definition.member else ""
             raise EvaluationError(
-                f"{definition.context}::{name} recurses more than {MAX_DEPTH:,} calls deep on {receiver.name};"
+                f"{definition.context}::{name} recurses more than {MAX_DEPTH:,} calls deep on {show(receiver)};"
                 " its definition may have no base case, or the objects may form a cycle"
             )
         self._depth += 1
@@ -247,6 +256,19 @@ class Members:
         finally:
             self._depth -= 1
         return result
+
+
+def _linked(role: str, kind: CollectionKind) -> Reader:
+    """Reads a many-valued end. A large one is the same value each time, so that it is hashed only once."""
+    large: dict[Object, Collection] = {}
+
+    def read(owner: Object) -> Collection:
+        held: Any = owner.values.get(role) or ()
+        if len(held) < LARGE:
+            return Collection(kind, held)
+        return large.get(owner) or large.setdefault(owner, Collection(kind, held))
+
+    return read
 
 
 def _items(value: Any) -> Sequence[Any]:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from pathocl_emf.model.state import EnumValue, Object, State
-from pathocl_emf.model.types import BOOLEAN, ClassType, CollectionType, EnumType
+from pathocl_emf.model.types import BOOLEAN, ClassType, CollectionType, EnumType, MetaType
 from pathocl_emf.ocl.evaluation.calls import failure
 from pathocl_emf.ocl.evaluation.frames import Code, Compiling, Frame, Scope
 from pathocl_emf.ocl.evaluation.members import Reader
 from pathocl_emf.ocl.evaluation.values import SET, Collection, EvaluationError, TupleValue, collection
-from pathocl_emf.ocl.tree import AllInstances, Navigation, OperationCall, Variable
+from pathocl_emf.ocl.tree import AllInstances, Expression, Navigation, OperationCall, TypeLiteral, Variable
 
 
 def carried(value: Any, state: State) -> Any:
@@ -36,10 +36,18 @@ def _at_pre(compiler: Compiling, function: Callable[..., Any]) -> Callable[..., 
     return call
 
 
+def _receiver(compiler: Compiling, node: Expression, scope: Scope) -> Code:
+    """A static member is asked of a class, for which an object without values stands in."""
+    if isinstance(node, TypeLiteral) and isinstance(node.type, MetaType):
+        stand_in = Object(str(node.type.referred), str(node.type.referred))
+        return lambda frame: stand_in
+    return compiler.code(node, scope)
+
+
 def _applied(
     compiler: Compiling, node: Navigation | OperationCall, function: Callable[..., Any], scope: Scope
 ) -> Code:
-    source = compiler.code(node.source, scope)
+    source = _receiver(compiler, node.source, scope)
     name, extra = (
         (node.property.name, node.qualifiers)
         if isinstance(node, Navigation)
@@ -49,6 +57,9 @@ def _applied(
     on_null = failure(f"'{name}' is asked of null", compiler.rules.use or node.safe)
     if node.at_pre:
         function = _at_pre(compiler, function)
+    if not operands and isinstance(node.source, Variable) and node.source.name not in scope.fallible:
+        slot = scope.slots[node.source.name]
+        return lambda frame: on_null() if (owner := frame[slot]) is None else function(owner)
     if not operands:
         return lambda frame: on_null() if (owner := source(frame)) is None else function(owner)
     return lambda frame: (
@@ -60,8 +71,6 @@ def _applied(
 
 def navigation_code(compiler: Compiling, node: Navigation, scope: Scope) -> Code:
     members, member = compiler.before if node.at_pre else compiler.members, node.property
-    if (owner := members.model.classes.get(member.owner)) is not None and owner.value_type:
-        return _applied(compiler, node, lambda value: value.parts.get(member.name), scope)
     if node.qualifiers:
 
         def select(owner: Object, *qualifiers: Any) -> Any:
@@ -72,7 +81,11 @@ def navigation_code(compiler: Compiling, node: Navigation, scope: Scope) -> Code
 
         return _applied(compiler, node, select, scope)
     read = members.reader(member)
-    if node.at_pre or not members.is_plain(member):
+    if members.model.classes[member.owner].value_type and not members.computes(member):
+        return _applied(
+            compiler, node, lambda v: v.parts.get(member.name) if type(v) is TupleValue else read(v), scope
+        )
+    if node.at_pre or isinstance(node.source, TypeLiteral) or not members.is_plain(member):
         return _applied(compiler, node, read, scope)
     return _plain(compiler, node, read, scope)
 
@@ -102,6 +115,14 @@ def _plain(compiler: Compiling, node: Navigation, read: Reader, scope: Scope) ->
 
 def operation_code(compiler: Compiling, node: OperationCall, scope: Scope) -> Code:
     members, operation = compiler.before if node.at_pre else compiler.members, node.operation
+    if operation.name == operation.owner and isinstance(node.source, TypeLiteral):
+        fields = [parameter.name for parameter in operation.parameters]
+        return _applied(
+            compiler,
+            node,
+            lambda _, *values: TupleValue(dict(zip(fields, values, strict=True)), operation.name),
+            scope,
+        )
     return _applied(
         compiler, node, lambda owner, *arguments: members.call(owner, operation, arguments), scope
     )

@@ -42,8 +42,9 @@ def show(value: Value, limit: int | None = None) -> str:
                 shown.append(f"… {more:,} more")
             return f"{value.kind}{{{','.join(shown)}}}"
         case TupleValue():
-            parts = ",".join(f"{name}={show(part, limit)}" for name, part in value.parts.items())
-            return f"{value.data_type or 'Tuple'}{{{parts}}}"
+            comma = ", " if value.data_type else ","
+            parts = comma.join(f"{name}={show(part, limit)}" for name, part in value.parts.items())
+            return f"{value.class_name}{{{parts}}}"
         case MapValue():
             entries = sorted(value.entries.values(), key=lambda entry: rank(entry[0]))
             return f"Map{{{','.join(f'{show(k, limit)} <- {show(v, limit)}' for k, v in entries)}}}"

@@ -23,6 +23,8 @@ SEQUENCE = CollectionKind.SEQUENCE
 ORDERED_SET = CollectionKind.ORDERED_SET
 
 MAX_SIZE = 5_000_000
+# From this size on, a collection is worth hashing and remembering.
+LARGE = 32
 # USE calls two reals equal when they are closer than this.
 TOLERANCE = 1e-8
 
@@ -82,6 +84,10 @@ class TupleValue:
 
     parts: dict[str, Any]
     data_type: str | None = None
+
+    @property
+    def class_name(self) -> str:
+        return self.data_type or "Tuple"
 
     def _identity(self) -> Hashable:
         return self.data_type, frozenset((name, key(part)) for name, part in self.parts.items())

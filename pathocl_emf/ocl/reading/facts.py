@@ -16,9 +16,8 @@ from pathocl_emf.ocl.tree import Call, Expression, Literal, Navigation, Operatio
 def fact(node: Expression, scope: Scope, negated: bool) -> Statement:
     match node:
         case Literal() if isinstance(node.value, bool):
-            return Statement.of(
-                Term("this"), "be", f"{'always' if node.value != negated else 'never'} the case"
-            )
+            said = f"this {'always' if node.value != negated else 'never'} holds"
+            return Statement(said, said)
         case Navigation() | OperationCall():
             return _flag(node, scope, negated)
         case tree.TypeOperation() if node.name != "oclAsType":

@@ -19,7 +19,7 @@ from pathocl_emf.ocl.reading.words import (
     with_article,
     words,
 )
-from pathocl_emf.ocl.tree import Constraint, Expression, Literal, TupleLiteral, Variable
+from pathocl_emf.ocl.tree import Constraint, Expression, If, Literal, TupleLiteral, Variable
 
 # After one of these, "a flight" would mean some flight rather than any.
 _NOT_GENERIC = re.compile(
@@ -95,7 +95,8 @@ def _about_property(constraint: Constraint, member: Property, scope: Scope, subj
 def _defined(body: Expression, scope: Scope) -> str:
     if body.type == BOOLEAN and not isinstance(body, Literal):
         return f"true exactly when {statement(body, scope).plain}"
-    return term(body, scope).text
+    said = term(body, scope).text
+    return said[1:-1] if isinstance(body, If) and not isinstance(body.type, CollectionType) else said
 
 
 def _about_operation(constraint: Constraint, operation: Operation, scope: Scope, noun: str) -> str:

@@ -120,7 +120,7 @@ def _member(node: Navigation | OperationCall, scope: Scope) -> tuple[str, str]:
     if isinstance(node, Navigation):
         noun, given = property_noun(node.property), node.qualifiers
     else:
-        noun, given = words(node.operation.name).removeprefix("get "), node.arguments
+        noun, given = words(node.operation.name).removeprefix("get ").removeprefix("all "), node.arguments
         noun = singular(noun) if isinstance(node.type, CollectionType) else noun
         noun = f"“{noun}” result" if given else noun
     suffix = f"for {listed([text(value, scope) for value in given], 'and')}" if given else ""
@@ -250,6 +250,8 @@ def group(node: Expression, scope: Scope) -> Group:
 def filtered(node: Iteration, scope: Scope, *, negated: bool = False) -> Group:
     """The elements of an iterator's source for which its body is true, or false if `negated`."""
     source = group(node.source, scope)
+    if isinstance(node.body, tree.Literal) and node.body.value is (not negated):
+        return source
     if source.label:
         source = Group(source.noun, origin=f"among {source.term.text}")
     inner, element, label = scope.introduce(node.variables[0], source.noun)

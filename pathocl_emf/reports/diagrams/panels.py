@@ -1,6 +1,7 @@
 """Cuts a drawing that is too large to read into panels of closely related boxes."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pathocl_emf.reports.diagrams.drawing import Box, Drawing, Edge
@@ -13,38 +14,52 @@ _PANEL_EDGES = 22
 def panels(drawing: Drawing) -> list[Drawing]:
     """The highlighted boxes come first. An edge between two panels becomes a line of text in its boxes."""
     linked = {end.box for edge in drawing.edges for end in (edge.first, edge.second)}
-    if drawing.kind == "object" or (
-        len(linked) <= _WHOLE and len(drawing.edges) <= 2 * _WHOLE and len(drawing.boxes) <= 2 * _WHOLE
-    ):
+    small = len(linked) <= _WHOLE and max(len(drawing.edges), len(drawing.boxes)) <= 2 * _WHOLE
+    if small or drawing.kind == "object":
         return [drawing]
     clusters = _clusters(drawing)
     place = {box.key: number for number, cluster in enumerate(clusters) for box in cluster}
-    titles = {box.key: box.title for box in drawing.boxes}
     inside: list[list[Edge]] = [[] for _ in clusters]
-    parents: defaultdict[str, list[str]] = defaultdict(list)
-    references: defaultdict[str, list[str]] = defaultdict(list)
+    across = []
     for edge in drawing.edges:
-        if (
-            place[edge.first.box] == place[edge.second.box]
-            and len(inside[place[edge.first.box]]) < 2 * _PANEL_EDGES
-        ):
-            inside[place[edge.first.box]].append(edge)
-        elif edge.kind == "generalization":
-            parents[edge.second.box].append(f"extends {titles[edge.first.box]}")
-        else:
-            for near, far in ((edge.first, edge.second), (edge.second, edge.first)):
-                if far.role:
-                    references[near.box].append(f"{far.role} → {titles[far.box]} [{far.multiplicity}]")
+        own = inside[place[edge.first.box]]
+        fits = place[edge.first.box] == place[edge.second.box] and len(own) < 2 * _PANEL_EDGES
+        (own if fits else across).append(edge)
+    boxes = {box.key: box for box in _with_edges_as_text(drawing.boxes, across)}
     return [
-        replace(
-            drawing,
-            boxes=tuple(
-                replace(box, lines=(*parents[box.key], *box.lines, *references[box.key])) for box in cluster
-            ),
-            edges=tuple(edges),
-        )
+        replace(drawing, boxes=tuple(boxes[box.key] for box in cluster), edges=tuple(edges))
         for cluster, edges in zip(clusters, inside, strict=True)
     ]
+
+
+def thinned(panel: Drawing) -> Drawing | None:
+    """A panel with a quarter of its associations as text, those at the busiest boxes. None if it has none."""
+    marked = {box.key for box in panel.boxes if box.highlighted}
+    optional = [
+        e for e in panel.edges if e.kind != "generalization" and not {e.first.box, e.second.box} <= marked
+    ]
+    if not optional or panel.kind == "object":
+        return None
+    load = Counter(end.box for edge in optional for end in (edge.first, edge.second))
+    optional.sort(
+        key=lambda edge: (edge.kind != "association", -max(load[edge.first.box], load[edge.second.box]))
+    )
+    gone = optional[: len(optional) // 4 + 1]
+    kept = tuple(edge for edge in panel.edges if edge not in gone)
+    return replace(panel, boxes=tuple(_with_edges_as_text(panel.boxes, gone)), edges=kept)
+
+
+def _with_edges_as_text(boxes: Sequence[Box], edges: Sequence[Edge]) -> Iterator[Box]:
+    titles = {box.key: box.title for box in boxes}
+    parents: defaultdict[str, list[str]] = defaultdict(list)
+    references: defaultdict[str, list[str]] = defaultdict(list)
+    for edge in edges:
+        if edge.kind == "generalization":
+            parents[edge.second.box].append(f"extends {titles[edge.first.box]}")
+        for near, far in ((edge.first, edge.second), (edge.second, edge.first)):
+            if far.role:
+                references[near.box].append(f"{far.role} → {titles[far.box]} [{far.multiplicity}]")
+    return (replace(box, lines=(*parents[box.key], *box.lines, *references[box.key])) for box in boxes)
 
 
 def _clusters(drawing: Drawing) -> list[list[Box]]:

@@ -1,5 +1,7 @@
 """A drawing as SVG. It has no ids, styles or scripts, so any number of them can stand in one page."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,12 +11,12 @@ from unicodedata import east_asian_width
 
 from pathocl_emf.reports.diagrams.drawing import Box, Drawing, Edge, End, one_line
 from pathocl_emf.reports.diagrams.layout import Cell, lay_out
-from pathocl_emf.reports.diagrams.panels import panels
+from pathocl_emf.reports.diagrams.panels import panels, thinned
 
 _INK, _LINE, _MUTED, _ACCENT = "#1d2433", "#66718a", "#5d677d", "#b7791f"
 _MARGIN, _PADDING, _LEADING, _GAP, _PORT = 12, 9, 16, 14, 18
-_LABEL_ROW, _LOOP = 40, 38
-_MAX_LINES, _MAX_CHARACTERS = 14, 44
+_LABEL_ROW, _LOOP, _MAX_WIDTH = 40, 38, 1350
+_MAX_LINES, _MAX_CHARACTERS = 14, 48
 # Outlines that point up at the origin.
 _HEADS = {
     "generalization": ("M0 0L7 12H-7Z", "#fff"),
@@ -26,7 +28,7 @@ _HEADS = {
 
 def svg(drawing: Drawing) -> str:
     parts, width, top = [], 160.0, float(_MARGIN)
-    drawn = [_Panel(panel) for panel in panels(drawing)]
+    drawn = [_fitted(panel) for panel in panels(drawing)]
     width = max(width, _text_width(drawing.note), *(panel.width for panel in drawn)) + 2 * _MARGIN
     for number, panel in enumerate(drawn, 1):
         if len(drawn) > 1:
@@ -46,13 +48,21 @@ def svg(drawing: Drawing) -> str:
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width:.0f} {top:.0f}" role="img"'
-            f' font-family="Arial, Helvetica, \'Liberation Sans\', sans-serif" font-size="12" fill="{_INK}">',
+            f' font-family="Arial, Helvetica, sans-serif" font-size="12" fill="{_INK}">',
             f"<title>{escape(one_line(drawing.title))}</title>",
             f'<rect {size} fill="#fff"/>',
             *parts,
             "</svg>\n",
         ]
     )
+
+
+def _fitted(drawing: Drawing) -> _Panel:
+    """A page scales a picture down to its own width, and a very wide one could not be read."""
+    panel = _Panel(drawing)
+    while panel.width > _MAX_WIDTH and (thinner := thinned(drawing)) is not None:
+        drawing, panel = thinner, _Panel(thinner)
+    return panel
 
 
 def _text_width(text: str, size: float = 12) -> float:
@@ -74,8 +84,15 @@ def _label(end: End) -> str:
     return f"{one_line(end.role, 32)} {end.multiplicity}".strip()
 
 
+def _shortened(line: str) -> str:
+    """A member that is too long loses the end of its name before it loses its type."""
+    name, sign, rest = line.partition(" → " if " → " in line else " : ")
+    room = max(16, _MAX_CHARACTERS - len(sign + rest))
+    return one_line(one_line(name, room) + sign + rest if sign and "=" not in name else line, _MAX_CHARACTERS)
+
+
 def _abridged(box: Box) -> Box:
-    lines = [one_line(line, _MAX_CHARACTERS) for line in box.lines]
+    lines = [_shortened(line) for line in box.lines]
     if len(lines) > _MAX_LINES:
         lines[_MAX_LINES - 1 :] = [f"… {len(lines) - _MAX_LINES + 1} more"]
     return replace(box, title=one_line(box.title, 60), lines=tuple(lines))
