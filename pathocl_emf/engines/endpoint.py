@@ -14,7 +14,7 @@ from pathocl_emf.errors import PathOCLError
 
 RETRIES = 3
 # A local server on a laptop can need minutes for a reply.
-TIMEOUT_SECONDS = 300.0
+TIMEOUT_SECONDS = 600.0
 # After one of these statuses, no other request of the run can succeed either.
 _HOPELESS = (401, 403, 404)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from pathocl_emf.analysis.wording import describe_witness
@@ -20,10 +20,10 @@ from pathocl_emf.ocl.reading import read_back
 from pathocl_emf.ocl.translation import portable
 from pathocl_emf.ocl.tree import Constraint, Dialect
 from pathocl_emf.ocl.usage import needed_classes
+from pathocl_emf.retrieval.indexes import retriever_of
 
 if TYPE_CHECKING:
     from pathocl_emf.engines.offline import Synthesizer
-    from pathocl_emf.retrieval.retriever import Retriever
 
 
 class Rule(NamedTuple):
@@ -56,18 +56,6 @@ class Pipeline:
             return (self._refusal(rule) or self._synthesize(rule) for rule in rules)
         return run_jobs(map(self._ask, rules), self._engine)
 
-    @cached_property
-    def _retriever(self) -> "Retriever":
-        from pathocl_emf.retrieval.retriever import Retriever
-
-        return Retriever(self._model)
-
-    @cached_property
-    def _synthesizer(self) -> "Synthesizer":
-        from pathocl_emf.engines.offline import Synthesizer
-
-        return Synthesizer(self._model)
-
     def _unanswered(self, rule: Rule, reason: str | None, candidates: Sequence[Candidate] = ()) -> Answer:
         return Answer(
             rule.english,
@@ -85,7 +73,7 @@ class Pipeline:
             return self._unanswered(rule, "the sentence is empty")
         try:
             if self._engine or rule.context:
-                self._retriever.check(*rule)
+                retriever_of(self._model).check(*rule)
         except PathOCLError as error:
             return self._unanswered(rule, str(error))
         return None
@@ -93,13 +81,15 @@ class Pipeline:
     def _ask(self, rule: Rule) -> Job[Answer]:
         if refusal := self._refusal(rule):
             return refusal
-        ranking = self._retriever.rank(rule.english, self._options.strategy, self._options.k, rule.context)
+        ranking = retriever_of(self._model).rank(
+            rule.english, self._options.strategy, self._options.k, rule.context
+        )
         paths = [path.classes for path in ranking.paths]
         candidates = yield from ask(self._model, *rule, paths, self._options, self._dialect)
         return self._conclude(rule, candidates, vote=True)
 
     def _synthesize(self, rule: Rule) -> Answer:
-        synthesis = self._synthesizer.synthesize(rule.english, rule.context, self._options.k)
+        synthesis = _synthesizer_of(self._model).synthesize(rule.english, rule.context, self._options.k)
         if not synthesis.readings:
             return self._unanswered(rule, synthesis.reason)
         candidates = []
@@ -164,6 +154,13 @@ class Pipeline:
 
     def _read(self, constraints: Sequence[Constraint]) -> str:
         return " ".join(read_back(constraint, self._model) for constraint in constraints)
+
+
+@lru_cache(maxsize=4)
+def _synthesizer_of(model: ClassModel) -> "Synthesizer":
+    from pathocl_emf.engines.offline import Synthesizer
+
+    return Synthesizer(model)
 
 
 def _why_none(candidates: Sequence[Candidate]) -> str:

@@ -7,6 +7,7 @@ from pathocl_emf.engines.chat import ChatEngine
 from pathocl_emf.errors import PathOCLError
 from pathocl_emf.generation.options import Options
 from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.retrieval.indexes import retriever_of
 from pathocl_emf.scoring.cases import Case
 from pathocl_emf.scoring.dataset import Dataset
 from pathocl_emf.scoring.plan import NO_ENGINE, RECORDED, Plan
@@ -65,9 +66,8 @@ def _prompt_measure(model: ClassModel, options: Options | None) -> Callable[[Cas
     if options is None:
         return lambda _: ()
     from pathocl_emf.generation.prompts import build_prompt
-    from pathocl_emf.retrieval.retriever import Retriever
 
-    retriever = Retriever(model)
+    retriever = retriever_of(model)
 
     def measure(case: Case) -> tuple[PromptSize, ...]:
         try:

@@ -76,7 +76,7 @@ def collect_all(
 
 @contextmanager
 def open_authority(standards: Standards, dialect: Dialect, dataset: Dataset) -> Iterator[UseShell | None]:
-    """USE's shell if it is to judge. Models that it refuses are given up before anything is asked for them."""
+    """USE's shell if it is to judge. Models that it refuses are given up before any request is paid for."""
     insists = standards.checker == "use" or standards.use_home is not None
     shell = None
     with ExitStack() as stack:
@@ -146,7 +146,7 @@ def _gaps(dataset: Dataset, methods: Sequence[Method], standards: Standards) -> 
         o.case.id for o in outcomes if o.case.ocl and not o.has_reference and o.case.model in dataset.models
     ]
     if absent and not standards.validity_only:
-        yield f"{len(absent)} cases have no reference, so only a person can call them correct: {_some(absent)}"
+        yield f"{len(absent)} cases have no reference, so only a person can judge them: {_some(absent)}"
     if broken:
         yield f"{len(broken)} cases have a reference that does not compile: {_some(broken)}"
     seen = {

@@ -66,7 +66,8 @@ def _scores(methods: Sequence[MethodSummary], *, correctness: bool) -> Grid:
         rows.append([method.name, "single answer", *cells(method.single)])
         rows += [["", f"best of {k}", *cells(row.scores)] for k, row in _reached(method)]
         if correctness and method.precision.total:
-            caption += f" Of the {method.precision.total} single answers of {method.name}, {_percent(method.precision)} are correct."
+            given = f"{method.precision.total} single answers of {method.name}"
+            caption += f" Of the {given}, {_percent(method.precision)} are correct."
         if method.failed:
             caption += f" {method.failed} requests of {method.name} have no reply."
         if method.truncated:
