@@ -22,7 +22,7 @@ _Rank: TypeAlias = tuple[float, int, Path]
 
 MAX_LISTED_PATHS = 100_000
 _MAX_TABLE_BYTES = 4_000_000
-SEARCH_BUDGET = 25_000
+SEARCH_BUDGET = 8_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +138,7 @@ class _Search:
         self._weights: list[int] = measure.weights.tolist()
         self._shared = sum(1 << int(word) for word in np.flatnonzero(measure.weights))
         self._most_shared = self._shared.bit_count()
-        self._sums: dict[int, int] = {0: 0}
+        self._sums: dict[int, tuple[int, int]] = {}
         self._seen: set[Path] = set()
         self._queue: list[tuple[_Rank, int, int, int]] = []
         self._top: list[_Rank] = []
@@ -169,10 +169,11 @@ class _Search:
         if path in self._seen:
             return
         self._seen.add(path)
-        grown = mask | words
-        new = grown ^ mask
-        total += self._sum(new & self._shared)
-        size += new.bit_count()
+        # Few different sets of words are ever shared with a path, so their sums are mostly known.
+        known = mask & words
+        (gained, count), (doubled, repeats) = self._weigh(words), self._weigh(known)
+        total += gained - doubled
+        size += count - repeats
         rank = (-self._measure.score(total, size), len(path), path)
         self._offer(rank)
         if len(path) > 1 and path[0] == path[-1]:
@@ -182,7 +183,7 @@ class _Search:
                 self._seen.add(turned)
                 self._offer((rank[0], len(path), turned))
         elif not self._hopeless(len(path), total, size):
-            heapq.heappush(self._queue, (rank, grown, total, size))
+            heapq.heappush(self._queue, (rank, mask | words, total, size))
 
     def _offer(self, rank: _Rank) -> None:
         if len(self._top) < self._k or rank < self._top[-1]:
@@ -196,12 +197,13 @@ class _Search:
         bound: float = self._measure.score(self._most_shared, size - total + self._most_shared)
         return (-bound, length + 1) > self._top[-1][:2]
 
-    def _sum(self, mask: int) -> int:
-        if (total := self._sums.get(mask)) is None:
-            total, rest = 0, mask
+    def _weigh(self, mask: int) -> tuple[int, int]:
+        """The weight of some words, and their number."""
+        if (found := self._sums.get(mask)) is None:
+            total, rest = 0, mask & self._shared
             while rest:
                 word = rest.bit_length() - 1
                 total += self._weights[word]
                 rest ^= 1 << word
-            self._sums[mask] = total
-        return total
+            found = self._sums[mask] = total, mask.bit_count()
+        return found
