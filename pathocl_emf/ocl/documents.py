@@ -232,12 +232,19 @@ class _DocumentParser(Parser):
             path.pop()
             self.at -= 1
             context.member = self._signature()
+        elif len(path) > 1 and self.following in ("pre", "post", "body"):
+            name = path.pop()
+            context.member = Signature(name.start, name.end, name, [], None)
+            self.mend(
+                "syntax", f"an operation needs brackets; write '{name.text}()'", name.span, f"{name.text}()"
+            )
         if self.use and len(path) > 1:
             self.note_package(path)
         if self.kinds[self.at] == ":" and self.kinds[self.at + 1] == END:
             self.mend("syntax", "no ':' follows the class of a context", self.span(), "")
         elif self.kinds[self.at] != END:
-            self.mend_case(*_CLAUSES)
+            if self.mend_case(*_CLAUSES):
+                raise Abandon(self.noted.pop())
             raise self.unexpected("'pre' or 'post'" if context.member else "'inv'")
         context.type = TypeName(path[0].start, path[-1].end, path)
 

@@ -149,6 +149,9 @@ class Parser(LiteralParser):
         following = kinds[at + 1]
         if following == "::" or (following == "#" and self.use):
             return self._qualified()
+        if following == "->" and self.texts[at + 2] == "allInstances":
+            self.mend("syntax", "'allInstances' follows its class after a dot", self.span(at + 1), ".")
+            return self._extent([self.word()])
         if following == "." and kinds[at + 2] in ("allInstances", "byUseId"):
             return self._extent([self.word()])
         if self.texts[at] == "Map" and following in ("(", "{") and not self.use:

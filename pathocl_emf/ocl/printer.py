@@ -53,7 +53,10 @@ def print_clause(constraint: Constraint, model: ClassModel, dialect: Dialect) ->
         head += f" {spell(constraint.name, dialect)}"
         if constraint.message and dialect == Dialect.ECLIPSE:
             head += f"({print_expression(constraint.message, model, dialect)})"
-    body = print_expression(constraint.body, model, dialect)
+    printer = Printer(model, dialect, constraint.body)
+    if isinstance(constraint.member, Operation) and constraint.member.parameters:
+        printer.taken.update(parameter.name for parameter in constraint.member.parameters)
+    body = printer.text(constraint.body)
     if constraint.kind == "def" and constraint.member:
         static = "static " if constraint.member.static else ""
         return f"{static}{head}: {print_signature(constraint.member, model, dialect)} = {body}"
@@ -93,23 +96,31 @@ class Printer:
         self.dialect = Dialect(dialect)
         self.use = self.dialect is Dialect.USE
         self._root = root
+        # New names for variables and the parts of tuples.
+        self.renamed: dict[str, str] = {}
         # What to write for each unnamed variable in scope; an empty text leaves it out.
         self.unnamed: dict[str, str] = {}
 
     @cached_property
     def taken(self) -> set[str]:
         """The names that a new variable cannot have."""
-        return set(_variable_names(self._root)) if self._root else set()
+        return set(local_names(self._root)) if self._root else set()
 
     def name(self, name: str) -> str:
         return spell(name, self.dialect)
+
+    def local(self, name: str) -> str:
+        """The name of a variable, or of a tuple's part."""
+        return self.name(self.renamed.get(name, name))
 
     def type(self, type_: t.Type) -> str:
         match type_:
             case t.CollectionType():
                 return f"{type_.kind}({self.type(type_.element)})"
             case t.TupleType():
-                return f"Tuple({', '.join(f'{self.name(n)} : {self.type(part)}' for n, part in type_.parts)})"
+                return (
+                    f"Tuple({', '.join(f'{self.local(n)} : {self.type(part)}' for n, part in type_.parts)})"
+                )
             case t.MapType():
                 return f"Map({self.type(type_.key)}, {self.type(type_.value)})"
             case t.MetaType():
@@ -162,7 +173,7 @@ class Printer:
             case tree.Call():
                 return self._call(node)
             case tree.Let():
-                head = f"let {self.name(node.variable.name)}"
+                head = f"let {self.local(node.variable.name)}"
                 dated = t.element_type(node.value.type) is t.DATE
                 if node.variable.type != node.value.type or not (dated or _is_unspeakable(node.value.type)):
                     head += f" : {self.type(node.variable.type)}"
@@ -178,7 +189,7 @@ class Printer:
     def _primary(self, node: Expression) -> str:
         match node:
             case Variable():
-                return self.unnamed[node.name] if node.name in self.unnamed else self.name(node.name)
+                return self.unnamed[node.name] if node.name in self.unnamed else self.local(node.name)
             case tree.EnumLiteral():
                 return f"{self.type(node.type)}::{self.name(node.literal)}"
             case tree.TypeLiteral():
@@ -195,7 +206,7 @@ class Printer:
             case tree.Navigation():
                 return self._navigation(node)
             case tree.TuplePart():
-                return self._dot(node.source) + self.name(node.name)
+                return self._dot(node.source) + self.local(node.name)
             case tree.OperationCall():
                 made = (
                     isinstance(node.source, tree.TypeLiteral) and node.operation.name == node.operation.owner
@@ -239,7 +250,7 @@ class Printer:
         for name, value in node.parts:
             declared = types.get(name, value.type)
             typed = "" if declared == value.type else f" : {self.type(declared)}"
-            parts.append(f"{self.name(name)}{typed} = {self.text(value)}")
+            parts.append(f"{self.local(name)}{typed} = {self.text(value)}")
         return f"Tuple{{{', '.join(parts)}}}"
 
     def _navigation(self, node: tree.Navigation) -> str:
@@ -312,7 +323,7 @@ class Printer:
         declared = ", ".join([self._declare(variable, node.source.type) for variable in node.variables])
         if isinstance(node, tree.Iteration):
             return f"{before}{node.name}({declared} | {self.text(node.body)})"
-        accumulator = f"{self.name(node.accumulator.name)} : {self.type(node.accumulator.type)}"
+        accumulator = f"{self.local(node.accumulator.name)} : {self.type(node.accumulator.type)}"
         return (
             f"{before}iterate({declared}; {accumulator} = {self.text(node.initial)} | {self.text(node.body)})"
         )
@@ -379,9 +390,12 @@ def _is_unspeakable(type_: t.Type) -> bool:
     return element is t.VOID or element is t.INVALID or isinstance(element, t.MetaType)
 
 
-def _variable_names(root: Expression) -> Iterator[str]:
+def local_names(root: Expression) -> Iterator[str]:
+    """The names of an expression's variables, and of the parts of its tuples."""
     for node in tree.walk(root):
         match node:
+            case tree.TupleLiteral():
+                yield from (name for name, _ in node.parts)
             case Variable():
                 yield node.name
             case tree.Let():

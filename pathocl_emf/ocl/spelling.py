@@ -35,6 +35,10 @@ _HABITS = {
     "sortedBy": "sortby orderby sort",
     "isUnique": "unique distinct",
 }
+# Those of them that can mean nothing else.
+_PLAIN_HABITS = frozenset(
+    {"length", "contains", "containsall", "isnotempty", "isnull", "iskindof", "istypeof"}
+)
 
 
 class Guess(NamedTuple):
@@ -57,11 +61,13 @@ def same_but_for_case(name: str, known: Collection[str]) -> list[Guess]:
 
 @lru_cache(maxsize=4096)
 def guesses(name: str, known: tuple[str, ...]) -> tuple[Guess, ...]:
-    """The few known names that are closest to `name`, best first. Only a slip of letter case is safe to mend."""
+    """The few known names that are closest to `name`, best first. A misspelling is never safe to mend."""
     if found := same_but_for_case(name, known):
         return tuple(found)
     lower = name.lower()
     habits = [meant for meant, words in _HABITS.items() if lower in words.split() and meant in known]
+    if len(habits) == 1 and lower in _PLAIN_HABITS:
+        return (Guess(habits[0], True),)
     close = habits or _misspelt(name, known) or _overlapping(lower, known)
     return tuple(Guess(other) for other in list(dict.fromkeys(close))[:3] if other != name)
 

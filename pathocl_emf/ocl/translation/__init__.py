@@ -12,7 +12,7 @@ from pathocl_emf.model.types import ERROR
 from pathocl_emf.ocl import tree
 from pathocl_emf.ocl.names import Names
 from pathocl_emf.ocl.printer import Printer, Templates, print_constraint
-from pathocl_emf.ocl.translation import to_eclipse, to_use
+from pathocl_emf.ocl.translation import contexts, to_eclipse, to_use
 from pathocl_emf.ocl.translation.refusal import Inexpressible
 from pathocl_emf.ocl.tree import Constraint, Dialect, Expression
 from pathocl_emf.ocl.typer.clauses import Subject
@@ -51,15 +51,17 @@ def _rewritten(
     nodes = list(tree.walk(constraint.body))
     if any(node.type is ERROR for node in nodes):
         raise Inexpressible(dialect, "a part of it lies outside the model, and was not checked")
-    printer = Printer(model, dialect, constraint.body, templates)
     names = Names.of(model, dialect).including(_defined_elsewhere(nodes, model))
-    about = Subject(constraint.context, constraint.member, constraint.variables)
+    printer = Printer(model, dialect, constraint.body, templates)
     try:
-        text = printer.text(constraint.body)
+        constraint, text = (
+            contexts.for_use(constraint, printer, names)
+            if names.use
+            else (constraint, printer.text(constraint.body))
+        )
     except OverflowError as error:
         raise Inexpressible(dialect, str(error)) from error
-    if dialect is Dialect.USE:
-        text = to_use.fitted(text, constraint)
+    about = Subject(constraint.context, constraint.member, constraint.variables)
     body, diagnostics = check_body(names, constraint.kind, about, text)
     problem = next((d for d in diagnostics if d.severity == "error"), None)
     if body is None or problem:

@@ -8,7 +8,7 @@ from pathocl_emf.ocl.literals import MAX_USE_INTEGER
 from pathocl_emf.ocl.printer import Printer
 from pathocl_emf.ocl.translation import reflection
 from pathocl_emf.ocl.translation.refusal import Inexpressible
-from pathocl_emf.ocl.tree import Call, Constraint, Dialect, Expression
+from pathocl_emf.ocl.tree import Call, Dialect, Expression
 
 _CALLS = {
     "startsWith": "$1 = '' or ($0.size() >= $1.size() and $0.substring(1, $1.size()) = $1)",
@@ -52,12 +52,6 @@ def template(printer: Printer, node: Expression) -> str | None:
             what = "maps" if isinstance(node, tree.MapLiteral) else "types as values"
             raise Inexpressible(Dialect.USE, f"it has no {what}")
     return None
-
-
-def fitted(text: str, constraint: Constraint) -> str:
-    """USE wants a Boolean for an invariant, and plain `null` is none."""
-    untyped = constraint.kind == "inv" and constraint.body.type is t.VOID
-    return "oclUndefined(Boolean)" if untyped else text
 
 
 def _literal(node: tree.Literal) -> str | None:
@@ -145,7 +139,11 @@ def _call(printer: Printer, types: Types, node: Call) -> str | None:
     given = tuple(argument.type for argument in node.arguments)
     if name != "oclIsInState" and library.resolve(types, name, source.type, given) is None:
         known = any(Dialect.USE in overload.dialects for overload in library.OPERATIONS.get(name, ()))
-        raise Inexpressible(Dialect.USE, f"it has no '{name}'" + (f" for {source.type}" if known else ""))
+        raise Inexpressible(
+            Dialect.USE,
+            f"it has no '{name}'"
+            + (f" for {' and '.join(map(str, (source.type, *given)))}" if known else ""),
+        )
     return None
 
 

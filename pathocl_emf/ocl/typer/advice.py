@@ -9,6 +9,7 @@ from pathocl_emf.model.types import (
     CollectionKind,
     CollectionType,
     EnumType,
+    MetaType,
     TupleType,
     Type,
     element_type,
@@ -194,6 +195,10 @@ def _wrong_arguments(
             node.name.span,
             [Guess(f"{name}()", True)],
         )
+    if name == "count" and not arguments:
+        return t.fail_with(
+            "operand-types", "'count' needs the value to count", node.name.span, [Guess("size", True)]
+        )
     given = ", ".join(str(argument.type) for argument in arguments)
     wanted = " or ".join(dict.fromkeys(overload.signature(target).rpartition(" : ")[0] for overload in found))
     return t.fail(
@@ -203,10 +208,12 @@ def _wrong_arguments(
 
 def _wrong_brackets(t: Typer, node: syntax.Member, target: Type) -> Expression | None:
     name = node.name.text
-    if node.arguments is None and _has(t, target, name, True):
-        message = f"'{name}' is an operation of {target}, so it needs brackets"
+    if node.arguments is None and isinstance(target, ClassType) and _has(t, target, name, True):
+        usable = [o for o in t.names.operations(target.name)[name] if o.callable or not t.use]
+        calls = [Guess(f"{t.spelt(name)}()", not node.at_pre and not usable[0].parameters)] if usable else []
+        routes = _route_guesses(t, _routes(t.names, target.name, name, False), name, not calls)
         return t.fail_with(
-            "unknown-property", message, node.name.span, [Guess(f"{t.spelt(name)}()", not node.at_pre)]
+            "unknown-property", f"{target} has no property '{name}'", node.name.span, calls + routes
         )
     if node.arguments == [] and not node.at_pre:
         known = _members(t, target, False)
@@ -228,7 +235,9 @@ def _limit(t: Typer, name: str, target: Type) -> str | None:
             return "it is not ordered, so put '->asSequence()' or '->sortedBy(...)' first"
         if name in ("sum", "max", "min"):
             return "its elements are not numbers"
-    if library.overloads(t.foreign, name, target) and name != "isDefined":
+    if name == "isDefined" and not t.use:
+        return "write '<> null'"
+    if library.overloads(t.foreign, name, target):
         return "USE lacks this operation of Eclipse OCL" if t.use else "only USE has this operation"
     declared = isinstance(target, ClassType) and target.name in model.classes
     if t.use and declared and name in model.properties(str(target), hidden=True):
@@ -245,6 +254,8 @@ def _meant(t: Typer, node: syntax.Member, target: Type) -> list[Guess]:
         else ()
     )
     near = t.guesses(name, own + offered)
+    if isinstance(target, MetaType) and _has(t, target.referred, name, called):
+        return [Guess(f"allInstances().{name}")]
     if (near and near[0].safe) or not isinstance(target, ClassType):
         return near
     if plural := [
@@ -252,7 +263,7 @@ def _meant(t: Typer, node: syntax.Member, target: Type) -> list[Guess]:
     ]:
         routes = _routes(t.names, target.name, name, called)
         return [
-            Guess(t.spelt(plural[0]), len(plural) == 1 and not routes),
+            Guess(t.spelt(plural[0]), len(plural) == 1 and all(len(route) > 1 for route in routes)),
             *_route_guesses(t, routes, name, False),
         ][:3]
     casts = _casts(t, target.name, name, called)

@@ -1,6 +1,7 @@
 """Calls of the standard library, operators included."""
 
 from collections.abc import Sequence
+from dataclasses import replace as changed
 
 from pathocl_emf.model.types import (
     ANY,
@@ -25,8 +26,8 @@ from pathocl_emf.ocl.typer import reflection
 from pathocl_emf.ocl.typer.state import Typer
 from pathocl_emf.source import Span
 
-_LOGIC = frozenset({"and", "or", "xor", "implies", "not"})
 _COMPARISONS = frozenset({"=", "<>", "<", ">", "<=", ">="})
+_TESTS = _COMPARISONS | {"and", "or", "xor", "implies"}
 # Longer runs of `and` or `or` become balanced trees, which mean the same and are not deep.
 _LONGEST_CHAIN = 16
 
@@ -90,9 +91,22 @@ def _may_overlap(t: Typer, a: str, b: str) -> bool:
 
 def operator(t: Typer, node: syntax.Operator) -> Expression:
     first = t.check(node.operands[0])
+    if first.type is ERROR and node.symbol.text in _COMPARISONS:
+        _offer_brackets(t, node)
     named = isinstance(first.type, MetaType) and reflection.named_type(t, node.operands[-1])
     rest = (named or t.check(node.operands[1]),) if len(node.operands) > 1 else ()
     return _apply(t, node.symbol, first, rest, Span(node.start, node.end))
+
+
+def _offer_brackets(t: Typer, node: syntax.Operator) -> None:
+    """`not a > b` can only mean `not (a > b)`, since `not a` has just been refused."""
+    left = node.operands[0]
+    if not isinstance(left, syntax.Operator) or left.symbol.text != "not" or left.start != left.symbol.start:
+        return
+    if t.diagnostics and t.diagnostics[-1].span == left.symbol.span:
+        span = Span(left.operands[0].start, node.operands[1].end)
+        fix = replace(span, f"({t.text[span.start : span.end]})", safe=True)
+        t.diagnostics[-1] = changed(t.diagnostics[-1], fixes=(fix,))
 
 
 def run(t: Typer, node: syntax.Run) -> Expression:
@@ -133,7 +147,7 @@ def _apply(
         t.fail("operand-types", f"'{name}' cannot be applied to {listed}{advice}", symbol.span, *fixes)
         t.blame_dialect(library.resolve(t.foreign, name, first.type, tuple(types[1:])))
     # The operands stay in the tree, for an editor to look into.
-    return Call(BOOLEAN if name in _LOGIC or name in _COMPARISONS else ERROR, "Any", name, first, rest, span)
+    return Call(BOOLEAN if name in _TESTS else ERROR, "Any", name, first, rest, span)
 
 
 def _operand_advice(

@@ -14,7 +14,7 @@ from pathocl_emf.ocl import syntax, tree
 from pathocl_emf.ocl.codes import Abandon, error
 from pathocl_emf.ocl.conformance import is_broken
 from pathocl_emf.ocl.limits import MAX_TYPE_PARTS
-from pathocl_emf.ocl.tree import Expression, Literal, Variable
+from pathocl_emf.ocl.tree import Expression, Literal
 from pathocl_emf.ocl.typer import calls, loops, members, reflection
 from pathocl_emf.ocl.typer.state import Rules, Typer
 from pathocl_emf.source import Span
@@ -55,7 +55,7 @@ def _initialised(t: Typer, declared: syntax.Declaration) -> tuple[Type, Expressi
 
 def _let(t: Typer, node: syntax.Let) -> Expression:
     type_, value = _initialised(t, node.variable)
-    variable = Variable(_bounded(type_, node), node.variable.name.text, node.variable.name.span)
+    variable = t.declare(node.variable.name, _bounded(type_, node))
     body = t.check_with((variable,), node.body)
     return tree.Let(body.type, variable, value, body, node.span)
 

@@ -94,7 +94,7 @@ def _variables(t: Typer, node: syntax.Loop, element: Type) -> tuple[Variable, ..
         if declared.type is not None:
             type_ = t.type(declared.type)
             _check_element(t, name, declared.type, type_, element)
-        found[name.text] = Variable(type_, name.text, name.span)
+        found[name.text] = t.declare(name, type_)
     return tuple(found.values()) or (t.unnamed(element, node.body.span),)
 
 
@@ -163,13 +163,13 @@ def _iterate(
     name = declared.name
     type_ = t.type(declared.type) if declared.type else None
     initial = t.check(declared.value)
-    accumulator = Variable(type_ or initial.type, name.text, name.span)
+    accumulator = t.declare(name, type_ or initial.type)
     t.require(initial, accumulator.type, f"the first value of '{name.text}'")
-    if any(variable.name == name.text for variable in variables):
+    if any(variable.name == accumulator.name for variable in variables):
         t.fail("duplicate-name", f"the variable '{name.text}' is declared twice", name.span)
     body = t.check_with((*variables, accumulator), node.body)
     if type_ is None:
-        accumulator = Variable(t.types.common(initial.type, body.type) or ANY, name.text, name.span)
+        accumulator = t.declare(name, t.types.common(initial.type, body.type) or ANY)
     t.require(body, accumulator.type, f"the next value of '{name.text}'")
     return tree.Iterate(accumulator.type, source, variables, accumulator, initial, body, node.span)
 
@@ -182,9 +182,9 @@ def type_call(t: Typer, node: syntax.TypeCall) -> Expression:
     if node.source is None and not t.use and argument.type is not STRING:
         source = _implicit_object(t, node, source)
     if not isinstance(source.type, CollectionType):
-        if node.arrow and t.use:
+        if node.arrow and (t.use or not node.name.text.startswith("select")):
             members.warn_of_arrow(t, node)
-        elif node.arrow:
+        if node.arrow and not t.use:
             source = calls.as_set(source)
     elif not node.arrow:
         return (

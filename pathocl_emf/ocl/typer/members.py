@@ -31,11 +31,15 @@ Arguments = tuple[Expression, ...]
 
 def member(t: Typer, node: syntax.Member) -> Expression:
     if node.source is not None:
+        if node.name.text in t.names.enums_by_literal and (
+            literal := reflection.dotted_literal(t, node, node.source)
+        ):
+            return literal
         named = node.name.text == "allInstances" and reflection.named_type(t, node.source)
         source = named or t.check(node.source)
         checked = _step(t, node, source, _arguments(t, node))
     elif node.arguments is None and node.owner is None and (type_ := t.variables.get(node.name.text)):
-        checked = Variable(type_, node.name.text, Span(node.start, node.end))
+        checked = Variable(type_, t.aliases.get(node.name.text, node.name.text), Span(node.start, node.end))
     else:
         checked = _bare(t, node, _arguments(t, node))
     if node.at_pre and not t.in_postcondition:
@@ -105,7 +109,7 @@ def _step(t: Typer, node: syntax.Member, source: Expression, arguments: Argument
     elif node.arrow:
         found = _arrow(t, node, source, arguments)
     elif isinstance(type_, CollectionType):
-        found = collected(t, node, source, lambda each: _single(t, node, each, arguments))
+        found = collected(t, node, source, lambda each: _each(t, node, each, arguments))
     else:
         found = _single(t, node, source, arguments)
         if node.safe and isinstance(found, Navigation | tree.OperationCall | Call):
@@ -139,6 +143,15 @@ def collected(
     return tree.Iteration(type_, "collect", source, (each,), body, Span(node.start, node.end), implicit=True)
 
 
+def _each(t: Typer, node: syntax.Member, each: Expression, arguments: Arguments) -> Expression | None:
+    # USE's shorthand for `collect` does not reach the operations of data types.
+    if t.use and node.arguments is not None:
+        named = (t.names.model.classes.get(name) for name in (str(each.type), node.name.text))
+        if any(found and found.value_type for found in named):
+            return _of_library(t, node, each, arguments)
+    return _single(t, node, each, arguments)
+
+
 def _single(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression | None:
     return _of_model(t, node, source, arguments) or _of_library(t, node, source, arguments)
 
@@ -156,9 +169,8 @@ def _arrow(t: Typer, node: syntax.Member, source: Expression, arguments: Argumen
         if node.name.text in ("keys", "values", "includesValue", "excludesValue"):
             source = reflection.as_map(t, source) or source
     elif not t.use:
-        if type_ is STRING and node.name.text == "size" and node.operator:
-            message = "'->size()' counts a string as one value; write '.size()' for its length"
-            t.warn("arrow-on-value", message, node.operator.span, replace(node.operator.span, "."))
+        if node.name.text == "oclIsUndefined" or (type_ is STRING and node.name.text == "size"):
+            warn_of_arrow(t, node)
         source = calls.as_set(source)
     elif type_ is VOID:
         source = calls.as_set(source, CollectionKind.BAG)
@@ -174,8 +186,11 @@ def _arrow(t: Typer, node: syntax.Member, source: Expression, arguments: Argumen
 
 def warn_of_arrow(t: Typer, node: syntax.Step) -> None:
     assert node.operator is not None
-    message = f"USE reads '->{node.name.text}' on a single value as '.{node.name.text}'; write that"
-    t.warn("arrow-on-value", message, node.operator.span, replace(node.operator.span, ".", safe=True))
+    name = node.name.text
+    message = f"'->{name}' is about a set that holds this value; for the value itself write '.{name}'"
+    if t.use:
+        message = f"USE reads '->{name}' on a single value as '.{name}'; write that"
+    t.warn("arrow-on-value", message, node.operator.span, replace(node.operator.span, ".", safe=t.use))
 
 
 def _single_object(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression:

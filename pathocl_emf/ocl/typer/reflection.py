@@ -13,6 +13,7 @@ from pathocl_emf.model.types import (
     Type,
 )
 from pathocl_emf.ocl import syntax
+from pathocl_emf.ocl.codes import replace
 from pathocl_emf.ocl.spelling import Guess
 from pathocl_emf.ocl.tree import (
     AllInstances,
@@ -45,6 +46,23 @@ def named_type(t: Typer, node: syntax.Node) -> Expression | None:
         return None
     referred = None if node.name.text in t.variables else t.names.type([node.name.text], t.package)
     return referred and TypeLiteral(MetaType(referred), node.span)
+
+
+def dotted_literal(t: Typer, node: syntax.Member, before: syntax.Node) -> Expression | None:
+    """The error for `Colour.red`."""
+    named, literal = named_type(t, before), node.name.text
+    enum = named.type.referred if named and isinstance(named.type, MetaType) else None
+    if (
+        not isinstance(enum, EnumType)
+        or literal not in t.names.model.enums[enum.name].literals
+        or not node.operator
+    ):
+        return None
+    if literal == "name" or any(t.written(before) in t.names.properties(str(s.type)) for s in t.sources):
+        return None
+    message = f"a literal follows its enumeration after '::'; write '{t.written(before)}::{t.spelt(literal)}'"
+    t.fail("unknown-name", message, node.span, replace(node.operator.span, "::", safe=True))
+    return EnumLiteral(enum, literal, node.span)
 
 
 def as_map(t: Typer, entries: Expression) -> Expression | None:
@@ -106,6 +124,8 @@ def extent(t: Typer, node: syntax.Extent) -> Expression:
     referred = t.names.classifier(path, t.package) or t.type(node.type)
     if node.identifier is None or not isinstance(referred, ClassType):
         return _all_instances(t, referred, node.span, node.at_pre)
+    if (found := t.names.model.classes.get(referred.name)) is None or found.value_type:
+        return t.fail("not-a-class", f"'byUseId' needs a class, but {referred} is not one", node.type.span)
     identifier = t.check(node.identifier)
     t.require(identifier, STRING, "the argument of 'byUseId'")
     return Call(

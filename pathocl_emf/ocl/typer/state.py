@@ -52,6 +52,9 @@ class Typer:
         self.depth = 0
         self._rules = rules
         self._unnamed = 0
+        # The tree's name for a variable in scope where it is not the written one, and the way back.
+        self.aliases: dict[str, str] = {}
+        self._written: dict[str, str] = {}
 
     def check(self, node: syntax.Node) -> Expression:
         self.depth += 1
@@ -65,12 +68,24 @@ class Typer:
 
     def check_with(self, variables: Sequence[Variable], node: syntax.Node) -> Expression:
         """Check `node` with more variables in scope."""
-        outer, sources = self.variables, self.sources
-        self.variables = outer | {v.name: v.type for v in variables if not v.implicit}
+        outer, sources, aliases = self.variables, self.sources, self.aliases
+        named = {self._written.get(v.name, v.name): v for v in variables if not v.implicit}
+        self.variables = outer | {name: v.type for name, v in named.items()}
         self.sources = sources + [v for v in variables if v.implicit]
+        if self._written:
+            self.aliases = aliases | {name: v.name for name, v in named.items()}
         checked = self.check(node)
-        self.variables, self.sources = outer, sources
+        self.variables, self.sources, self.aliases = outer, sources, aliases
         return checked
+
+    def declare(self, word: syntax.Word, type_: Type) -> Variable:
+        """A written variable. One that hides `self` gets another name, since bare properties still mean `self`."""
+        name = word.text
+        if name in self.variables and any(source.name == name for source in self.sources):
+            while name in self.text:
+                name += "_"
+            self._written[name] = word.text
+        return Variable(type_, name, Span(word.start, word.end))
 
     def unnamed(self, type_: Type, span: Span) -> Variable:
         """The variable of an iterator that declares none."""
