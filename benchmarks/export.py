@@ -1,4 +1,4 @@
-"""Export every class model of the corpus with its constraints and suites, and have the real USE compile it."""
+"""Export every model of the corpus with its constraints and suites, and have the real USE compile it."""
 
 import csv
 import re

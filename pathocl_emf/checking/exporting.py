@@ -36,5 +36,6 @@ def export_with_suites(
 def _left_out(constraint: Constraint, row: Checked | None, reason: str) -> str:
     cause = f"left out, because USE cannot express this: {reason}"
     if row is None:
-        return f"{constraint.context}::{constraint.member.name if constraint.member else constraint.name}: {cause}"
+        name = constraint.member.name if constraint.member else constraint.name
+        return f"{constraint.context}::{name}: {cause}"
     return str(row.source.error(constraint.span.start, cause))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from pathocl_emf.checking.verdicts import CANNOT_EXPRESS, Verdict
 from pathocl_emf.errors import InputError, PathOCLError
-from pathocl_emf.formats.use.clauses import ClauseWriter, frame
+from pathocl_emf.formats.use.clauses import ClauseWriter, frame, with_definitions
 from pathocl_emf.formats.use.edits import Edited, Piece, apply_edits
 from pathocl_emf.formats.use.stripping import UseText
 from pathocl_emf.formats.use.structure import StructureWriter
@@ -52,7 +53,7 @@ class UseChecker:
     def check(self, texts: Sequence[str | Source]) -> list[Verdict]:
         if self._translates or len(self._model.classes) >= _LARGE_MODEL:
             dialect = self._dialect if self._translates else Dialect.USE
-            return self.review([check_candidate(self._model, text, dialect) for text in texts])
+            return self._apart([check_candidate(self._model, text, dialect) for text in texts])
         questions = []
         for text in texts:
             source = Source(text) if isinstance(text, str) else text
@@ -69,6 +70,14 @@ class UseChecker:
         return [
             self._settled(item.verdict, next(answers)) if isinstance(item, _Question) else item
             for item in asked
+        ]
+
+    def _apart(self, rows: list[Checked]) -> list[Verdict]:
+        """A candidate that adds a member to the model is judged alone, or the others could use it."""
+        alone = [with_definitions(self._model, row.constraints) is not self._model for row in rows]
+        others = iter(self.review([row for row, adds in zip(rows, alone, strict=True) if not adds]))
+        return [
+            self.review([row])[0] if adds else next(others) for row, adds in zip(rows, alone, strict=True)
         ]
 
     @cached_property
@@ -109,24 +118,14 @@ class _Session:
         self._texts: dict[Type, Edited] = {}
 
     def answers(self, questions: Sequence[_Question]) -> list[Verdict]:
-        """USE has no dates. A constraint on them must compile with numbers and with strings in their place."""
+        """USE has no dates. A constraint on them must compile with numbers and with strings instead."""
         verdicts = self._ask(questions, REAL)
-        dated = [
-            index
-            for index, question in enumerate(questions)
-            if verdicts[index].valid
-            and not question.translated
-            and self.writer.speller.mentions_dates(question.text.text)
-        ]
-        if dated:
-            for index, again in zip(
-                dated, self._ask([questions[index] for index in dated], STRING), strict=True
-            ):
+        unproven = (at for at, found in enumerate(questions) if verdicts[at].valid and not found.translated)
+        if dated := [at for at in unproven if self.writer.speller.mentions_dates(questions[at].text.text)]:
+            for at, again in zip(dated, self._ask([questions[at] for at in dated], STRING), strict=True):
                 if first := again.first_problem:
-                    message = f"a date can only be compared with a date; with String for Date, USE says: {first.message}"
-                    verdicts[index] = again._replace(
-                        diagnostics=(Diagnostic(first.code, first.category, message, first.span),)
-                    )
+                    message = f"dates can only be compared; with String for Date, USE says: {first.message}"
+                    verdicts[at] = again._replace(diagnostics=(replace(first, message=message),))
         return verdicts
 
     def in_place(self, verdict: Verdict) -> Verdict:

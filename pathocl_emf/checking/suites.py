@@ -92,7 +92,7 @@ def check_suite(
     dialect: Dialect | None = None,
     definitions: Sequence[Constraint] = (),
 ) -> Suite:
-    """Check one suite, or for None the model's own constraints. A `Source` is a suite that is not yet saved."""
+    """Check one suite, or for None the model's own constraints. A `Source` need not be saved."""
     if file is None:
         return Suite(model, dialect or dialect_of(model), check_embedded(model, dialect or dialect_of(model)))
     if not isinstance(file, Source) and is_candidates(file):
@@ -130,7 +130,7 @@ def _check_text(suite: Suite, source: Source, seen: set[Path]) -> Suite:
 
 
 def _with_model(suite: Suite, file: Path) -> Suite:
-    """Add an imported model's classes. One that shares a class's name is taken for a version of the given model."""
+    """Add an imported model's classes, unless a shared name shows it to be a version of the given model."""
     from pathocl_emf.formats.loading import load_model
 
     model, other = suite.model, load_model(file)

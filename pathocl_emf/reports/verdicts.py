@@ -4,11 +4,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from pathlib import Path
 
+from pathocl_emf.checking.suites import is_candidates
 from pathocl_emf.checking.verdicts import Verdict
 from pathocl_emf.errors import InputError
 from pathocl_emf.ocl.diagnostics import Diagnostic
-from pathocl_emf.source import Source, read_source
+from pathocl_emf.source import Anchor, Source, read_source
 
 # A line of XML or JSON can be thousands of characters long; this much of it is shown on each side.
 _MARGIN = 60
@@ -58,7 +60,8 @@ def text_report(verdicts: Iterable[Verdict], *, colour: bool = False) -> Iterato
         yield "No constraints found."
         return
     parts = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-    yield f"{total} constraint{'s' * (total != 1)}: {parts} (checker {', '.join(checkers)}; dialect {', '.join(dialects)})"
+    by = f"checker {', '.join(checkers)}; dialect {', '.join(dialects)}"
+    yield f"{total} constraint{'s' * (total != 1)}: {parts} ({by})"
 
 
 def describe(diagnostic: Diagnostic, source: Source, *, colour: bool = False) -> str:
@@ -79,15 +82,17 @@ def describe(diagnostic: Diagnostic, source: Source, *, colour: bool = False) ->
 
 
 def _line(source: Source, number: int) -> str | None:
-    """A line of the user's file. Text that is in no file stands for itself."""
-    lines = source.text.split("\n") if source.path.startswith("<") else _file_lines(source.path)
+    """A line of the user's file, which is read again only if `source` is a piece of it."""
+    whole = source.anchors == (Anchor(0, 1, 1),) and not is_candidates(source.path)
+    lines = _file_lines(source.path, source.text if whole else None)
     return lines[number - 1] if 0 < number <= len(lines) else None
 
 
 @lru_cache(maxsize=2)
-def _file_lines(path: str) -> list[str]:
+def _file_lines(path: str, text: str | None) -> list[str]:
     try:
-        return read_source(path).text.split("\n")
+        # A pipe cannot be read twice.
+        return (read_source(path).text if text is None and Path(path).is_file() else text or "").split("\n")
     except InputError:
         return []
 

@@ -5,7 +5,7 @@ from pathocl_emf.checking.checkers import open_use
 _PRIMITIVE = "ecore:EDataType http://www.eclipse.org/emf/2002/Ecore#//"
 _OCL = "http://www.eclipse.org/emf/2002/Ecore/OCL/Pivot"
 
-# Much that USE lacks: reserved and non-ASCII names, dates, overloads, one-way references, a repeated reference.
+# What USE lacks: reserved and non-ASCII names, dates, overloads, one-way and repeating references.
 TRAVEL = f"""<?xml version="1.0" encoding="UTF-8"?>
 <ecore:EPackage xmi:version="2.0" xmlns:xmi="http://www.omg.org/XMI"
     xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xmlns:ecore="http://www.eclipse.org/emf/2002/Ecore"
@@ -29,7 +29,8 @@ TRAVEL = f"""<?xml version="1.0" encoding="UTF-8"?>
       <eAnnotations source="{_OCL}"><details key="derivation" value="seats = 0"/></eAnnotations>
     </eStructuralFeatures>
     <eStructuralFeatures xsi:type="ecore:EReference" name="from" eType="#//City"/>
-    <eStructuralFeatures xsi:type="ecore:EReference" name="stops" upperBound="-1" unique="false" eType="#//City"/>
+    <eStructuralFeatures xsi:type="ecore:EReference" name="stops" upperBound="-1" unique="false"
+        eType="#//City"/>
   </eClassifiers>
   <eClassifiers xsi:type="ecore:EClass" name="City">
     <eStructuralFeatures xsi:type="ecore:EAttribute" name="größe" eType="{_PRIMITIVE}EInt"/>

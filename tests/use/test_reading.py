@@ -118,7 +118,7 @@ def test_ocl_is_cut_out_with_its_place():
 
 @pytest.mark.parametrize("broken", ["n >", "(n > 0", "n > 0)", "n = 'open", "n ≥ 0", "n n", "self.end", ""])
 def test_a_broken_constraint_leaves_the_model_readable(broken):
-    text = f"model M\nclass A attributes n : Integer constraints\n inv: {broken}\n inv: n <> 'x'\nend\nclass B end"
+    text = f"model M class A constraints\n inv: {broken}\n inv: n <> 'x'\nend\nclass B end"
     model = read(text)
     assert list(model.classes) == ["A", "B"]
     assert [found.expression.text for found in model.constraints] == [broken, "n <> 'x'"]
@@ -149,6 +149,14 @@ def test_a_broken_constraint_leaves_the_model_readable(broken):
 def test_a_faulty_model_is_refused_with_its_place(text, message):
     with pytest.raises(InputError, match=re.escape(message)):
         read(text)
+
+
+def test_a_redeclared_property_is_a_warning():
+    model = read(
+        "model M class A attributes n : Integer end\nclass B < A attributes n : Real end class C < B end"
+    )
+    assert model.warnings == ("model.use:2:24: B.n clashes with A.n, so USE refuses this model",)
+    assert not read(LIBRARY).warnings
 
 
 @pytest.fixture

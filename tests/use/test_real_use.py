@@ -64,7 +64,8 @@ def test_each_constraint_of_a_use_model_is_judged_alone(opened, write):
         "m.use",
         "model M class A attributes n : Integer\n m : Integer derived = n + k\n"
         "operations f() : Integer = n +\n g() : Integer\n"
-        "constraints inv: n > 0 end\nconstraints context A inv Call: g() > 0\n inv Twice: true inv Twice: f() > 0",
+        "constraints inv: n > 0 end\nconstraints context A inv Call: g() > 0\n"
+        "inv Twice: true inv Twice: f() > 0",
     )
     with opened(file, "use") as checker:
         verdicts = checker.review(check_suite(load_model(file), None).rows)
@@ -93,6 +94,19 @@ def test_definitions_of_a_suite_reach_use(shell, travel):
     suite = check_suite(load_model(travel), Source(text))
     with open_checker(suite.model, "use", shell=shell) as checker:
         assert [(found.message, found.checker) for found in checker.review(suite.rows)] == [(None, "use")] * 6
+
+
+def test_a_candidates_definition_serves_no_other(opened, travel):
+    with opened(travel, "eclipse") as checker:
+        verdicts = checker.check(["context Trip def: n : Integer = 1 inv: n > 0", "context Trip inv: n > 0"])
+    assert [verdict.valid for verdict in verdicts] == [True, False]
+
+
+def test_grouping_on_a_large_model_keeps_each_verdict(shell, write):
+    classes = "".join(f"class C{n} attributes a{n} : Integer end\n" for n in range(60))
+    texts = [f"context C{n % 7} inv Same: a{n % 7 if n % 5 else 9} > 0 -- open" for n in range(20)]
+    with open_checker(load_model(write("m.use", f"model M {classes}")), "use", shell=shell) as checker:
+        assert [verdict.valid for verdict in checker.check(texts)] == [n % 5 > 0 for n in range(20)]
 
 
 def test_both_shows_a_disagreement(pathocl, use_home, shop, write):

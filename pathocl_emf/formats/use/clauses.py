@@ -8,7 +8,7 @@ from pathocl_emf.formats.use.edits import apply_edits
 from pathocl_emf.formats.use.names import Member, UseNames, member_key
 from pathocl_emf.formats.use.spelling import Speller
 from pathocl_emf.model.class_model import ClassModel
-from pathocl_emf.model.elements import ClauseKind, Operation, Property
+from pathocl_emf.model.elements import Class, ClauseKind, Operation, Property
 from pathocl_emf.model.types import ClassType, CollectionType
 from pathocl_emf.ocl.checker import check_candidate
 from pathocl_emf.ocl.lexer import spell
@@ -36,20 +36,20 @@ def with_definitions(model: ClassModel, constraints: Iterable[Constraint]) -> Cl
     """
     if model.format == "use":
         return model
-    classes = dict(model.classes)
+    classes: dict[str, Class] = {}
     for constraint in constraints:
         member = constraint.member
         if member is None or (isinstance(member, Property) and constraint.kind != "def"):
             continue
-        member, owner = replace(member, owner=constraint.context), classes[constraint.context]
+        member = replace(member, owner=constraint.context)
+        owner = classes.get(constraint.context) or model.classes[constraint.context]
         if member_key(member) in map(member_key, (*owner.properties, *owner.operations)):
             continue
         if isinstance(member, Property):
             classes[owner.name] = replace(owner, properties=(*owner.properties, member))
         else:
             classes[owner.name] = replace(owner, operations=(*owner.operations, member))
-    changed = any(found is not model.classes[key] for key, found in classes.items())
-    return replace(model, classes=classes) if changed else model
+    return replace(model, classes={**model.classes, **classes}) if classes else model
 
 
 def frame(model: ClassModel, kind: ClauseKind, context: str, member: Member | None) -> tuple[str, str]:
@@ -82,7 +82,8 @@ class ClauseWriter:
         expression = self._bound(constraint, member) + self._converted(translated, member)
         before, after = frame(model, constraint.kind, constraint.context, member)
         if constraint.kind == "inv":
-            before = f"{print_context(translated, model, Dialect.USE)}\n{'existential ' * constraint.existential}inv:\n"
+            keyword = "existential inv" if translated.existential else "inv"
+            before = f"{print_context(translated, model, Dialect.USE)}\n{keyword}:\n"
         text = before + expression + after
         edits = self.speller.edits(text, printed=True)
 

@@ -8,7 +8,7 @@ from pathocl_emf.source import Anchor, Source, Span
 
 
 class Piece(NamedTuple):
-    """Some text, and the offset of the user's text that it stands for. A `copied` piece runs along with it."""
+    """Text, and the offset in the user's text that it stands for. A `copied` piece runs along with it."""
 
     text: str
     origin: int

@@ -95,7 +95,7 @@ def _for_end(
 
 
 def _section(names: UseNames, written: list[tuple[Constraint, UseClause]], model_text: str) -> str:
-    """The `constraints` section. Names are made unique, also among those that USE gives to unnamed clauses."""
+    """The `constraints` section. No name repeats, or clashes with one that USE gives an unnamed clause."""
     lines = ["", "constraints"] if written else []
     own = set(re.findall(r"\b(?:inv|pre|post)\s+(\w+)\s*:", model_text))
     numbered = any(re.fullmatch(r"(inv|pre|post)\d+", n) for n in (*own, *(c.name or "" for c, _ in written)))

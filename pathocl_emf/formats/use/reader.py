@@ -1,6 +1,7 @@
 """From the declarations of a `.use` file to a class model."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -51,7 +52,8 @@ def read_use(file: str | Path | Source) -> ClassModel:
         source=source,
     )
     _refuse_cycles(model)
-    return model
+    clashes = tuple(dict.fromkeys(_clashes(model)))
+    return replace(model, warnings=clashes) if clashes else model
 
 
 class _Builder:
@@ -198,3 +200,28 @@ def _refuse_cycles(model: ClassModel) -> None:
         if found.location and any(model.is_subclass(parent, found.name) for parent in found.supertypes):
             path, line, column = found.location
             raise InputError(path, f"{found.name} inherits from itself", line, column)
+
+
+def _clashes(model: ClassModel) -> Iterator[str]:
+    """The inherited properties that USE refuses a model for. Here the nearest one hides the others."""
+    for found in model.classes.values():
+        if not found.supertypes or found.location is None:
+            continue
+        for ancestor in model.ancestors(found.name)[1:]:
+            for hidden in model.classes[ancestor].properties:
+                if _clash(model, shown := model.properties(found.name)[hidden.name], hidden):
+                    path, line, column = shown.location or found.location
+                    cause = f"{shown.owner}.{shown.name} clashes with {ancestor}.{hidden.name}"
+                    yield f"{path}:{line}:{column}: {cause}, so USE refuses this model"
+
+
+def _clash(model: ClassModel, shown: Property, hidden: Property) -> bool:
+    if shown.owner == hidden.owner or bool(shown.association) != bool(hidden.association):
+        return False
+    if shown.association:
+        # An association class may repeat the ends of the one that it inherits from.
+        kinds = (
+            model.ancestors(shown.association) if shown.association in model.classes else (shown.association,)
+        )
+        return hidden.association not in kinds
+    return shown.type != hidden.type or model.is_subclass(shown.owner, hidden.owner)

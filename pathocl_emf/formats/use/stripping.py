@@ -13,7 +13,7 @@ _CONDITIONS = ("inv", "pre", "post")
 
 
 class UseText:
-    """The text of a `.use` model. Every form of it names its imports in full, so it compiles in any folder."""
+    """The text of a `.use` model. Each form names its imports in full, so it compiles in any folder."""
 
     def __init__(self, source: Source) -> None:
         self._source = source

@@ -29,6 +29,7 @@ RESERVED = (
 )
 # Keywords only before a name; elsewhere they are names themselves.
 _DECLARATIONS = frozenset({"class", "dataType", "signal", "association", "aggregation", "composition"})
+_OPENERS = _DECLARATIONS | {"@", "constraints", "enum", "abstract", "associationclass", "associationClass"}
 
 # A string may span lines, but one that is left open must not swallow the clauses and declarations after it.
 _LINE_END = (
@@ -130,8 +131,10 @@ class Cursor:
     def section(self) -> Span:
         """Pass over the constraints that follow the keyword `constraints`."""
         start = self.last_end
-        while self.peek().kind != "eof" and not self.sees_declaration():
-            self._at += self.annotation_length() or 1
+        while (token := self._tokens[self._at]).kind != "eof":
+            if token.text in _OPENERS and self.sees_declaration():
+                break
+            self._at += (token.text == "@" and self.annotation_length()) or 1
         return Span(start, self.last_end)
 
     def expression(self) -> Span:
