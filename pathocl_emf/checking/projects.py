@@ -81,3 +81,12 @@ def _neighbour(suite: Path, models: list[Path]) -> Path | None:
         if near:
             return near[0] if len(near) == 1 else None
     return None
+
+
+def model_near(suite: Path, root: Path | None) -> Path | None:
+    """The model of a suite that imports none: one beside it, else one elsewhere under `root`."""
+    beside = sorted(file for file in suite.parent.glob("[!.]*") if file.suffix.lower() in _MODELS)
+    for files in (beside, _files(root) if root else ()):
+        if models := [file.resolve() for file in files if _is_model(file, asked_for=False)]:
+            return _neighbour(suite.resolve(), models)
+    return None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from pathocl_emf.formats.model_cache import Inputs, collector_paused, digest, recall, remember
 from pathocl_emf.model.class_model import ClassModel
-from pathocl_emf.source import read_bytes
+from pathocl_emf.source import Source, read_bytes
 
 if TYPE_CHECKING:
     from pyecore.ecore import EPackage
@@ -45,3 +45,15 @@ def _load_xmi(path: Path) -> ClassModel:
         model = replace(read_model(path, data, inputs), digest=content)
         remember(path, model, inputs)
     return model
+
+
+def load_model_text(source: Source) -> ClassModel:
+    """Load a model that is not saved yet. Its links are followed from `source.path`."""
+    if source.path.lower().endswith(".use"):
+        from pathocl_emf.formats.use import read_use
+
+        return read_use(source)
+    from pathocl_emf.formats.ecore.reading import read_model
+
+    # The byte order mark overrules whichever encoding the text declares.
+    return read_model(Path(source.path), source.text.encode("utf-8-sig", "replace"), Inputs())
