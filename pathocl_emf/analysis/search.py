@@ -16,13 +16,15 @@ from typing import Literal
 
 from pathocl_emf.analysis.encoding.backend import Solution, Solver
 from pathocl_emf.analysis.encoding.decoding import MAX_OBJECTS, Decoder, Instance
+from pathocl_emf.analysis.encoding.definitions import Definitions, member_key
 from pathocl_emf.analysis.encoding.layout import MAX_RAISED, Layout, requirements
 from pathocl_emf.analysis.encoding.limits import Deadline, OutOfTime, Undecided
+from pathocl_emf.analysis.encoding.links import without_cycles
 from pathocl_emf.analysis.encoding.polishing import Polisher
 from pathocl_emf.analysis.encoding.population import Scale
 from pathocl_emf.analysis.encoding.problem import Problem, Question, operation_of
 from pathocl_emf.analysis.encoding.terms import Term, all_of, any_of, eq, le, not_, or_
-from pathocl_emf.analysis.encoding.usage import Definitions, Usage, member_key
+from pathocl_emf.analysis.encoding.usage import Usage
 from pathocl_emf.analysis.encoding.world import World
 from pathocl_emf.analysis.validation.structure import breaches
 from pathocl_emf.model.class_model import ClassModel
@@ -33,6 +35,7 @@ from pathocl_emf.ocl.tree import Constraint, Dialect
 
 _REPLAYS = 4
 _MANY_SLOTS = 32
+_MAX_LISTED = 12
 _MAX_STEPS = 20_000_000
 # After this many rounds of adding required links, a legal instance is worth more than the very smallest.
 _PATIENT_ROUNDS = 3
@@ -133,11 +136,11 @@ class _Search:
         if small is None:
             return self._in_full()
         if self._purpose == "witness" and small.instance:
-            # A smaller witness can have been missed only if it has three objects of one class.
+            # A smaller witness may have been missed, one with more objects of a single class.
             self._most_objects = len(small.instance.state.objects) - 1
             with suppress(Undecided):
                 if (
-                    self._most_objects > 2
+                    self._most_objects > 1
                     and (smaller := self._attempt(Scale.SINGLE, {}, self._deadline.share(0.25))).found
                 ):
                     return smaller
@@ -146,9 +149,10 @@ class _Search:
     def _with_few(self) -> Outcome | None:
         """An answer with one or two objects of each class. That mostly does, at a fraction of the cost."""
         bound = self._bound
-        sizes = {"existence": (2,), "any": (1, 2)}.get(
-            self._purpose, (2,) * (len(self._layout({}).slots) > _MANY_SLOTS)
-        )
+        slots = len(self._layout({}).slots)
+        tiny = self._purpose == "any" or slots > 4 * _MANY_SLOTS
+        small = tiny or self._purpose == "existence" or slots > _MANY_SLOTS or self._usage.unfolds
+        sizes = (1,) * tiny + (2,) * small
         try:
             for self._bound in (size for size in sizes if size < bound):
                 if (outcome := self._attempt(Scale.SINGLE, {}, self._deadline.share(0.5))).found:
@@ -161,28 +165,41 @@ class _Search:
 
     def _in_full(self) -> Outcome:
         outcome = self._attempt(Scale.SINGLE, {}, self._deadline)
-        if outcome.found:
-            return outcome
+        for further in (self._for_counts, self._for_lists, self._for_good_measure):
+            outcome = outcome if outcome.found else further()
+        return outcome
+
+    def _for_counts(self) -> Outcome:
+        """Settle what depends on numbers of objects, however large."""
         lower = self._layout({}).largest_lower
+        if not (self._usage.counts or lower > 1):
+            return Outcome(False)
         needed = max(self._usage.magnitude, lower + 1)
-        if self._usage.counts or lower > 1:
-            try:
-                outcome = self._with_crowds(self._deadline.share(0.25 if needed <= MAX_RAISED else 1))
-            except Undecided as doubt:
-                if needed > max(MAX_RAISED, self._bound):
-                    raise Undecided(
-                        f"it depends on numbers of objects beyond the bound, and {doubt}"
-                    ) from doubt
-                # The numbers are small enough to be reached with objects that all stand for themselves.
-                return self._with_more(dict.fromkeys(self._model.classes, math.ceil(needed)), self._deadline)
-        if outcome.found:
-            return outcome
+        small = needed <= max(MAX_RAISED, self._bound)
         try:
-            return self._with_more(self._usage.demand, self._deadline.share(0.25))
-        except _Unconfirmed:
-            raise
-        except Undecided:
-            return outcome
+            return self._with_crowds(self._deadline.share(0.25 if small else 1))
+        except Undecided as doubt:
+            if not small:
+                raise Undecided(f"it depends on numbers of objects beyond the bound, and {doubt}") from doubt
+        # The numbers can be reached with objects that all stand for themselves.
+        return self._with_more(dict.fromkeys(self._model.classes, math.ceil(needed)), self._deadline)
+
+    def _for_lists(self) -> Outcome:
+        """Make room for an object for each value that a constraint lists."""
+        listed = self._usage.listed
+        if listed <= self._bound:
+            return Outcome(False)
+        if listed > _MAX_LISTED:
+            raise Undecided(f"it may take an object for each of {listed:,} values, which is beyond the bound")
+        return self._with_more(dict.fromkeys(self._usage.demand, listed), self._deadline)
+
+    def _for_good_measure(self) -> Outcome:
+        """Give long chains and many variables more objects than promised, as far as time allows."""
+        demand = {name: min(count, MAX_RAISED) for name, count in self._usage.demand.items()}
+        try:
+            return self._with_more(demand, self._deadline.share(0.25))
+        except OutOfTime:
+            return Outcome(False)
 
     def _with_more(self, demand: Mapping[str, int], deadline: Deadline) -> Outcome:
         """Search again with more objects of some classes than the bound promises."""
@@ -271,6 +288,9 @@ class _Search:
                 reason = "the evaluator did not confirm what the solver found"
             except EvaluationError as error:
                 reason = f"what the solver found cannot be evaluated: {error}"
+                # Most likely a recursion went round a cycle of objects.
+                for links in world.links.values():
+                    solver.add(all_of(without_cycles(list(links.linked.items()))), deadline)
             solver.add(not_(_shape(world, polisher.solution)), deadline)
             solution = solver.check([], deadline)
         raise _Unconfirmed(reason)

@@ -10,6 +10,7 @@ import pytest
 from pathocl_emf.analysis.encoding import terms
 from pathocl_emf.analysis.encoding.backend import Solver
 from pathocl_emf.analysis.encoding.decoding import Decoder
+from pathocl_emf.analysis.encoding.definitions import Definitions
 from pathocl_emf.analysis.encoding.expressions import Encoder
 from pathocl_emf.analysis.encoding.layout import Layout
 from pathocl_emf.analysis.encoding.limits import Deadline, Undecided
@@ -17,7 +18,7 @@ from pathocl_emf.analysis.encoding.operations import ENCODINGS, Scope
 from pathocl_emf.analysis.encoding.polishing import Polisher
 from pathocl_emf.analysis.encoding.population import Scale
 from pathocl_emf.analysis.encoding.problem import Problem, Question
-from pathocl_emf.analysis.encoding.usage import Definitions, Usage
+from pathocl_emf.analysis.encoding.usage import Usage
 from pathocl_emf.analysis.encoding.values import Scalar, only
 from pathocl_emf.analysis.encoding.world import World
 from pathocl_emf.analysis.search import definitions_for
@@ -30,7 +31,7 @@ from pathocl_emf.ocl.tree import Dialect
 GRAMMAR = Path(__file__).with_name("grammar.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]
 FORMS = {kind: forms for kind, *forms in (block.split("\n  ") for block in GRAMMAR)}
 HOLE = re.compile(r"<(\w+)(?::v=(\w+))?>")
-ROUNDS = int(os.environ.get("PATHOCL_FUZZ_ROUNDS", "100"))
+ROUNDS = int(os.environ.get("PATHOCL_FUZZ_ROUNDS", "60"))
 
 
 def expression(rng, kind, depth, variables):

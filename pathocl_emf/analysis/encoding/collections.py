@@ -45,7 +45,7 @@ def collected(world: World, kind: CollectionKind, items: Sequence[Item]) -> Many
     """A collection of any items: a unique kind keeps the first of each."""
     if not kind.unique:
         return many(kind, items)
-    found = distinct(items, keep_order=kind.ordered)
+    found = distinct(items, keep_order=kind.ordered and world.usage.needs_order)
     if world.scale is not Scale.SINGLE:
         # Many ways to reach the objects of a slot make them no more than there are.
         weights = world.population.weights
@@ -56,11 +56,11 @@ def collected(world: World, kind: CollectionKind, items: Sequence[Item]) -> Many
     return many(kind, found)
 
 
-def in_order(source: Many) -> Sequence[Item]:
+def in_order(world: World, source: Many) -> Sequence[Item]:
     """The items as `asSequence` lists them: OCL leaves that open, and the evaluator sorts them."""
     items = source.items
     scalars = [item.value for item in items if isinstance(item.value, Scalar)]
-    if source.kind.ordered or len(scalars) < len(items):
+    if source.kind.ordered or not world.usage.needs_order or len(scalars) < len(items):
         return items
     keys = [ite(v.term, 1, 0) if terms.sort_of(v.term) is terms.Sort.BOOL else v.term for v in scalars]
     if len({terms.sort_of(key) is terms.Sort.STRING for key in keys}) > 1:
@@ -168,7 +168,7 @@ def _single(site: Site, source: Many) -> Value:
 @encodes(_C, "asSet", "asBag", "asSequence", "asOrderedSet")
 def _converted(site: Site, source: Many) -> Value:
     kind = CollectionKind(site.node.name.removeprefix("as"))
-    items = in_order(source) if kind.ordered else source.items
+    items = in_order(site.world, source) if kind.ordered else source.items
     return many(kind, items) if source.kind.unique else collected(site.world, kind, items)
 
 
@@ -222,19 +222,23 @@ def _flatten(site: Site, source: Many) -> Value:
 def _union(site: Site, source: Many, other: Many) -> Value:
     both_unique = source.kind.unique and other.kind.unique
     kind = source.kind if source.kind is other.kind else SET if both_unique else BAG
-    return _joined(kind, source.items, other.items)
+    return _joined(site.world, kind, source.items, other.items)
 
 
-def _joined(kind: CollectionKind, first: Sequence[Item], second: Sequence[Item]) -> Many:
+def _joined(world: World, kind: CollectionKind, first: Sequence[Item], second: Sequence[Item]) -> Many:
     items = [*first, *second]
-    return many(kind, distinct(items, keep_order=kind.ordered) if kind.unique else items)
+    return many(
+        kind, distinct(items, keep_order=kind.ordered and world.usage.needs_order) if kind.unique else items
+    )
 
 
 @encodes(_C, "intersection")
 def _intersection(site: Site, source: Many, other: Many) -> Value:
     items = source.items
     if source.kind.unique or other.kind.unique:
-        return _joined(SET, keeping(items, (contains(other.items, item.value) for item in items)), [])
+        return _joined(
+            site.world, SET, keeping(items, (contains(other.items, item.value) for item in items)), []
+        )
     ours, theirs = unweighted(items), unweighted(other.items)
     spare = (
         lt(size(matching(ours[:at], i.value)), size(matching(theirs, i.value))) for at, i in enumerate(ours)
@@ -260,7 +264,11 @@ def _excluding(site: Site, source: Many, value: Value) -> Value:
 @encodes(_C, "including", "includingAll", "append", "appendAll", "prepend", "prependAll")
 def _extended(site: Site, source: Many, added: Value) -> Value:
     name = site.node.name
-    new = in_order(added) if name.endswith("All") and isinstance(added, Many) else [Item(True, added)]
+    new = (
+        in_order(site.world, added)
+        if name.endswith("All") and isinstance(added, Many)
+        else [Item(True, added)]
+    )
     old: Sequence[Item] = source.items
     if source.kind.unique:
         # Eclipse moves an element that an ordered set already holds; USE leaves it where it is.

@@ -10,11 +10,11 @@ from typing import assert_never
 
 # Importing the modules of encodings fills the table of operations.
 from pathocl_emf.analysis.encoding import collections, iterations, scalars, strings  # noqa: F401
+from pathocl_emf.analysis.encoding.definitions import contributors
 from pathocl_emf.analysis.encoding.limits import Unsupported
 from pathocl_emf.analysis.encoding.operations import Scope, Site, apply
 from pathocl_emf.analysis.encoding.population import Scale
-from pathocl_emf.analysis.encoding.terms import Term, add, and_, any_of, eq, le, not_, or_, subtract
-from pathocl_emf.analysis.encoding.usage import contributors
+from pathocl_emf.analysis.encoding.terms import Term, add, and_, any_of, between, eq, le, not_, or_, subtract
 from pathocl_emf.analysis.encoding.values import (
     INVALID,
     NULL,
@@ -29,6 +29,7 @@ from pathocl_emf.analysis.encoding.values import (
     choose,
     contains,
     distinct,
+    fixed_slot,
     integer,
     is_false,
     is_true,
@@ -121,10 +122,11 @@ class Encoder:
             return Scalar(types.REAL, Fraction(repr(value)))
         return boolean(value) if isinstance(value, bool) else integer(value)
 
-    def _collection(self, node: tree.CollectionLiteral, scope: Scope) -> Value:
+    def _collection(self, node: tree.CollectionLiteral, scope: Scope, sought: Value | None = None) -> Value:
+        """A collection literal. If only one value is `sought` in it, its ranges need not be spelt out."""
         assert isinstance(node.type, CollectionType)
         parts = [
-            self._range(part, scope)
+            self._range(part, scope, sought)
             if isinstance(part, tree.Range)
             else Many(
                 CollectionKind.BAG, (Item(True, found := self.value(part, scope)),), invalid=found.invalid
@@ -135,10 +137,14 @@ class Encoder:
         made = many(node.type.kind, distinct(items) if node.type.kind.unique and len(parts) > 1 else items)
         return spoiled(made, null=any_of(p.null for p in parts), invalid=any_of(p.invalid for p in parts))
 
-    def _range(self, node: tree.Range, scope: Scope) -> Many:
+    def _range(self, node: tree.Range, scope: Scope, sought: Value | None) -> Many:
         first, last = self.value(node.first, scope), self.value(node.last, scope)
         items: list[Item] = []
-        if isinstance(first, Scalar) and isinstance(last, Scalar):
+        if not (isinstance(first, Scalar) and isinstance(last, Scalar)):
+            pass
+        elif isinstance(sought, Scalar) and sought.type == types.INTEGER:
+            items = [Item(between(first.term, sought.term, last.term), integer(sought.term))]
+        else:
             span = subtract(last.term, first.term)
             count = min(span + 1, _MAX_RANGE) if isinstance(span, int) else 2 * self.world.bound + 1
             self.world.cut_short.append(and_(scope.reach, le(count, span)))
@@ -150,6 +156,10 @@ class Encoder:
         return many(CollectionKind.SEQUENCE, [*items, Item(undefined, NULL)])
 
     def _call(self, node: tree.Call, scope: Scope) -> Value:
+        if node.name in ("includes", "excludes") and isinstance(node.source, tree.CollectionLiteral):
+            sought = self.value(node.arguments[0], scope)
+            site = Site(self.world, scope.use, scope.before, node)
+            return apply(site, [self._collection(node.source, scope, sought), sought])
         source = self.value(node.source, scope)
         inner = scope
         if node.family == "Boolean" and node.name in ("implies", "or"):
@@ -288,15 +298,29 @@ class Encoder:
         arguments: Sequence[Value],
         scope: Scope,
     ) -> Value:
-        """The value of a body. Recursion unfolds once for each slot, and what lies deeper may be anything."""
+        """The value of a body. Recursion unfolds as deep as the bound; what lies deeper may be anything."""
         depth = self._active[id(definition)]
-        key = id(definition), slot, scope.before, depth, *arguments
+        for at, argument in enumerate(arguments):
+            if depth and isinstance(argument, Ref) and fixed_slot(argument) is None:
+                # Taking the argument's objects one by one lets the calls of a recursion share their work.
+                cases = [(and_(argument.defined, chosen), only(s)) for s, chosen in argument.choices.items()]
+                return choose(
+                    (
+                        guard,
+                        self._defined(
+                            definition, slot, member, [*arguments[:at], one, *arguments[at + 1 :]], scope
+                        ),
+                    )
+                    for guard, one in [*cases, (argument.undefined, NULL)]
+                    if guard is not False
+                )
+        key = id(definition), slot, scope.before, depth, *(fixed_slot(a) or a for a in arguments)
         if key in self._calls:
             return self._calls[key]
         operation = (
             member if isinstance(member, Operation) else Operation(member.name, member.owner, (), member.type)
         )
-        if depth > len(self.world.layout.of(definition.context)):
+        if depth > self.world.bound:
             return self.world.answer(slot, operation, arguments, scope.before)
         parameters = definition.member.parameters if isinstance(definition.member, Operation) else ()
         variables: dict[str, Value] = {definition.variables[0]: only(slot)}

@@ -10,6 +10,7 @@ from pathocl_emf.analysis.encoding import terms
 from pathocl_emf.analysis.encoding.collections import first_of, flattened, in_order, keeping
 from pathocl_emf.analysis.encoding.limits import Unsupported
 from pathocl_emf.analysis.encoding.operations import Scope
+from pathocl_emf.analysis.encoding.patterns import adds_up
 from pathocl_emf.analysis.encoding.population import Scale
 from pathocl_emf.analysis.encoding.scalars import number, three_valued
 from pathocl_emf.analysis.encoding.terms import Term, all_of, and_, any_of, at_most_one, eq, le, not_, or_
@@ -121,7 +122,7 @@ def _filter(loop: Loop) -> Value:
 
 
 def _any(loop: Loop) -> Value:
-    items = in_order(loop.source)
+    items = in_order(loop.scope.world, loop.source)
     bodies = loop.bodies(items)
     return loop.checked(
         first_of(loop.scope, keeping(items, (is_true(body.value) for body in bodies))), bodies
@@ -141,7 +142,7 @@ def _is_unique(loop: Loop) -> Value:
 
 
 def _sorted(loop: Loop) -> Value:
-    items = in_order(loop.source)
+    items = in_order(loop.scope.world, loop.source)
     bodies = loop.bodies(items)
     keys = [body.value for body in bodies if isinstance(body.value, Scalar)]
     if len(keys) < len(items) or any(terms.sort_of(key.term) is terms.Sort.BOOL for key in keys):
@@ -151,7 +152,9 @@ def _sorted(loop: Loop) -> Value:
         for i, j in combinations(range(len(keys)), 2)
     }
     kind = loop.result_kind(unique=loop.source.kind.unique, ordered=True)
-    return loop.checked(many(kind, arranged(items, earlier)), bodies)
+    return loop.checked(
+        many(kind, arranged(items, earlier) if loop.scope.world.usage.needs_order else items), bodies
+    )
 
 
 def _by_slot(items: Sequence[Item]) -> tuple[dict[Slot, Term], Term]:
@@ -227,7 +230,7 @@ def accumulation(encoder: Encodes, node: tree.Iterate, scope: Scope) -> Value:
         return scope.failing(NULL, True)
     encoder.note(id(node), scope, non_empty(source.items))
     additive = scope.world.scale is not Scale.SINGLE and any(_arithmetic_on(node))
-    items = source.items if any(_arithmetic_on(node)) else in_order(source)
+    items = source.items if adds_up(node.body, node.accumulator.name) else in_order(scope.world, source)
     result = encoder.value(node.initial, scope)
     for chosen in product(items, repeat=len(node.variables)):
         inner = scope.bind(node.accumulator.name, result)

@@ -108,8 +108,11 @@ class Layout:
                 self.largest_lower = max(self.largest_lower, lower)
         self.slots: list[Slot] = []
         for name in _representatives(usage, reached):
-            wanted = max(max(required[a], demand.get(a, 0)) for a in model.ancestors(name))
-            count = max(bound, min(wanted, MAX_RAISED))
+            wanted = max(
+                max(min(required[a], 2 * bound - 1, MAX_RAISED), demand.get(a, 0))
+                for a in model.ancestors(name)
+            )
+            count = max(bound, wanted)
             self.slots += [Slot(len(self.slots) + offset, name) for offset in range(count)]
         self._of_class: dict[str, list[Slot]] = {}
 

@@ -24,7 +24,7 @@ from pathocl_emf.analysis.encoding.terms import (
     or_,
     variable,
 )
-from pathocl_emf.analysis.encoding.values import Item, Slot, arranged, non_empty, only, size
+from pathocl_emf.analysis.encoding.values import Item, Slot, arranged, non_empty, only, size, unweighted
 from pathocl_emf.model.elements import Association
 
 Ends = tuple[Slot, ...]
@@ -130,6 +130,9 @@ class Links:
             tuples = [(*others[:position], slot, *others[position:]) for slot in self.slots[position]]
             items = list(self._items(others[0], position, tuples))
             enough = non_empty(items) if lower == 1 else le(lower, size(items)) if lower else True
+            if lower > 1 and self._population.scale is Scale.LOOSE:
+                # Where a count only tells one from several, it goes by the slots.
+                enough = and_(enough, le(2, size(unweighted(items))))
             self._facts.append(implies(all_of(map(self._exists, others)), enough))
             if upper is not None:
                 self._facts.append(
@@ -195,8 +198,13 @@ def keep_containment(compositions: Iterable[Links]) -> Iterator[Term]:
     for ends, link in inside:
         incoming.setdefault(ends[1], []).append(link)
     yield from map(at_most_one, incoming.values())
-    wholes = {ends[0] for ends, _ in inside}
-    depths = {slot: variable(Sort.INT) for slot in incoming if slot in wholes}
-    for ends, link in inside:
+    yield from without_cycles(inside)
+
+
+def without_cycles(links: Sequence[tuple[Ends, Term]]) -> Iterator[Term]:
+    """No chain of these links leads from an object back to itself."""
+    starts = {ends[0] for ends, _ in links}
+    depths = {ends[1]: variable(Sort.INT) for ends, _ in links if ends[1] in starts}
+    for ends, link in links:
         if ends[0] in depths and ends[1] in depths:
             yield implies(link, lt(depths[ends[0]], depths[ends[1]]))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pathocl_emf.analysis.encoding.expressions import Encoder
 from pathocl_emf.analysis.encoding.operations import Scope
+from pathocl_emf.analysis.encoding.patterns import tested_for_null
 from pathocl_emf.analysis.encoding.terms import (
     Sort,
     Term,
@@ -21,7 +22,6 @@ from pathocl_emf.analysis.encoding.terms import (
     not_,
     variable,
 )
-from pathocl_emf.analysis.encoding.usage import tested_for_null
 from pathocl_emf.analysis.encoding.values import (
     NULL,
     Record,

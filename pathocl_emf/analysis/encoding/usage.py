@@ -6,6 +6,18 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from pathocl_emf.analysis.encoding.definitions import Definitions, contributors
+from pathocl_emf.analysis.encoding.limits import Unsupported
+from pathocl_emf.analysis.encoding.patterns import (
+    COMPARISONS,
+    adds_up,
+    demand_of,
+    inner_types,
+    is_ordered,
+    listed_values,
+    tested_for_null,
+    threshold,
+)
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.model.types import (
@@ -13,7 +25,6 @@ from pathocl_emf.model.types import (
     REAL,
     STRING,
     ClassType,
-    CollectionType,
     MetaType,
     TupleType,
     Type,
@@ -22,66 +33,12 @@ from pathocl_emf.model.types import (
 from pathocl_emf.ocl import tree
 from pathocl_emf.ocl.tree import Call, Constraint, Expression, Literal
 
-_COMPARISONS = frozenset({"=", "<>", "<", "<=", ">", ">="})
 _COUNTING = frozenset({"size", "count", "sum", "indexOf", "at", "subSequence", "subOrderedSet", "insertAt"})
 _POSITIONAL = (_COUNTING - {"size", "count", "sum"}) | {"first", "last"}
 _SPELLING = frozenset(
     {"+", "concat", "substring", "at", "characters", "indexOf", "startsWith", "endsWith", "compareTo"}
-    | (_COMPARISONS - {"=", "<>"})
+    | (COMPARISONS - {"=", "<>"})
 )
-_NULL_TESTS = frozenset({"oclIsUndefined", "isDefined", "oclAsSet"})
-
-MemberKey = tuple[str, tuple[Type, ...] | None]
-
-
-class Definitions:
-    """The bodies of operations and derived properties, found as a call on an object finds them."""
-
-    def __init__(self, model: ClassModel, constraints: Iterable[Constraint]) -> None:
-        self._model = model
-        self._by_member: dict[MemberKey, dict[str, Constraint]] = {}
-        for constraint in constraints:
-            if constraint.member is not None:
-                self._by_member.setdefault(member_key(constraint.member), {})[constraint.context] = constraint
-
-    def find(self, class_name: str, member: Operation | Property) -> Constraint | None:
-        """The definition that applies to the objects of a class."""
-        known = self._by_member.get(member_key(member), {})
-        return next((known[name] for name in self._model.ancestors(class_name) if name in known), None)
-
-    def variants(self, class_name: str, member: Operation | Property) -> list[Constraint]:
-        """Every definition that applies to a class or to one of its subclasses."""
-        if member_key(member) not in self._by_member:
-            return []
-        found = (self.find(name, member) for name in self._model.descendants(class_name))
-        return list({id(one): one for one in found if one is not None}.values())
-
-
-def member_key(member: Operation | Property) -> MemberKey:
-    return member.name, tuple(p.type for p in member.parameters) if isinstance(member, Operation) else None
-
-
-def contributors(model: ClassModel, class_name: str, member: Property) -> list[Property]:
-    """The properties whose links count as those of `member`: they redefine it, or it is their union."""
-    return [
-        other
-        for other in model.properties(class_name).values()
-        if other.name != member.name and member.name in (*other.redefines, *(other.subsets * member.union))
-    ]
-
-
-def threshold(node: Expression) -> tuple[Call, int] | None:
-    """For `xs->size() >= 3` and its kin: the count, and the fewest elements beyond which nothing changes."""
-    if not (isinstance(node, Call) and node.name in _COMPARISONS):
-        return None
-    for count, limit, rising in (
-        (node.source, node.arguments[0], ("<", ">=")),
-        (node.arguments[0], node.source, (">", "<=")),
-    ):
-        counted = isinstance(count, Call) and count.family == "Collection" and count.name in ("size", "count")
-        if counted and isinstance(count, Call) and isinstance(limit, Literal) and type(limit.value) is int:
-            return count, limit.value + (node.name not in rising)
-    return None
 
 
 class Usage:
@@ -104,6 +61,8 @@ class Usage:
         # The associations that are read with `@pre`, and whether a call may create or destroy objects.
         self.earlier: set[str] = set()
         self.turnover = False
+        # Whether a body or a derivation is read.
+        self.unfolds = False
         self.needs_order = False
         self.needs_spelling = False
         self.strings: set[str] = set()
@@ -119,6 +78,8 @@ class Usage:
         self.nullable: set[str] = set()
         # For each class, an estimate of the objects that it takes to exercise one constraint fully.
         self.demand: Counter[str] = Counter()
+        # The most values that a constraint lists and may want an object for each of.
+        self.listed = 0
         self._seen: set[tuple[int, bool]] = set()
         for constraint in constraints:
             self._reach(ClassType(constraint.context))
@@ -145,6 +106,8 @@ class Usage:
         if (id(constraint), earlier) in self._seen:
             return
         self._seen.add((id(constraint), earlier))
+        if self.model.classes[constraint.context].value_type:
+            raise Unsupported(f"values of the data type {constraint.context}")
         self.kinds.add(constraint.context)
         if isinstance(constraint.member, Operation):
             for parameter in constraint.member.parameters:
@@ -152,10 +115,13 @@ class Usage:
             self._reach(constraint.member.result)
         for node in tree.walk(constraint.body):
             self._visit(node, earlier or constraint.kind == "pre")
-        self.demand |= _demand(constraint)
+        self.demand |= demand_of(constraint)
         self.nullable |= tested_for_null(constraint)
 
     def _visit(self, node: Expression, earlier: bool) -> None:
+        # Ordered collections inside other values are told apart by their order.
+        self.needs_order |= any(map(is_ordered, inner_types(node.type)))
+        self.listed = max(self.listed, listed_values(node, self.model))
         match node:
             case Literal(value=str(text)):
                 self.strings.add(text)
@@ -171,12 +137,14 @@ class Usage:
             case tree.TypeOperation(referred=ClassType(name)):
                 (self.exact_types if node.name in ("oclIsTypeOf", "selectByType") else self.kinds).add(name)
             case tree.Iteration():
-                self.needs_order |= node.name == "any"
+                self.needs_order |= node.name == "any" or (
+                    node.name == "isUnique" and is_ordered(node.body.type)
+                )
                 self.needs_spelling |= node.name == "sortedBy" and node.body.type == STRING
                 if node.name == "isUnique":
                     self._compare(node.body)
             case tree.Iterate():
-                self.needs_order |= node.type not in (INTEGER, REAL)
+                self.needs_order |= not adds_up(node.body, node.accumulator.name)
                 self._counts_freely = True
             case Call():
                 self._visit_call(node, earlier)
@@ -197,7 +165,7 @@ class Usage:
         elif node.family == "Number" and node.name in ("*", "/", "div", "pow"):
             self._growth = math.inf
         elif node.name in ("=", "<>"):
-            self.needs_order |= isinstance(node.source.type, CollectionType) and node.source.type.kind.ordered
+            self.needs_order |= any(is_ordered(part.type) for part in tree.children(node))
             if not any(isinstance(part, Literal) for part in tree.children(node)):
                 self._compare(node)
         elif node.name == "oclIsNew":
@@ -230,6 +198,7 @@ class Usage:
         if isinstance(source, MetaType):
             self.kinds.add(owner)
         variants = self.definitions.variants(owner, member)
+        self.unfolds |= bool(variants)
         for definition in variants:
             self._read(definition, earlier=earlier)
         if self._may_recurse(variants, member):
@@ -279,40 +248,3 @@ class Usage:
         elif isinstance(element, TupleType):
             for _, part in element.parts:
                 self._reach(part)
-
-
-def _demand(constraint: Constraint) -> Counter[str]:
-    found = Counter({constraint.context: len(constraint.variables)})
-    paths: set[tuple[str, ...]] = set()
-    for node in tree.walk(constraint.body):
-        if isinstance(node, tree.Iteration):
-            found[str(element_type(node.source.type))] += len(node.variables)
-        elif isinstance(node, tree.Navigation) and isinstance(node.type, ClassType):
-            path = tuple(_step(part) for part in tree.walk(node))
-            found[node.type.name] += path not in paths
-            paths.add(path)
-        elif (counted := threshold(node)) and counted[1] < 10:
-            found[str(element_type(counted[0].source.type))] += max(counted[1] - 1, 0)
-    return found
-
-
-def _step(node: Expression) -> str:
-    return node.property.name if isinstance(node, tree.Navigation) else getattr(node, "name", "")
-
-
-def tested_for_null(constraint: Constraint) -> set[str]:
-    """The variables and properties of which a constraint asks whether they are defined."""
-    tested: list[Expression] = []
-    for node in tree.walk(constraint.body):
-        if isinstance(node, Call):
-            operands = tree.children(node)
-            if node.name in _NULL_TESTS or any(isinstance(o, Literal) and o.value is None for o in operands):
-                tested += (operand for operand in operands if not isinstance(operand, Literal))
-    found = {_step(node) for node in tested}
-    worked_out = (
-        n for n in tested if not isinstance(n, tree.Navigation) and not isinstance(n.type, ClassType)
-    )
-    parameters = constraint.member.parameters if isinstance(constraint.member, Operation) else ()
-    if any(_step(node) not in {"result", *(p.name for p in parameters)} for node in worked_out):
-        found.update(_step(node) for node in tree.walk(constraint.body))
-    return found

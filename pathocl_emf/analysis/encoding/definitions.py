@@ -1,0 +1,50 @@
+"""Where the value of a member comes from when it is not simply stored."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.elements import Operation, Property
+from pathocl_emf.model.types import (
+    Type,
+)
+from pathocl_emf.ocl.tree import Constraint
+
+MemberKey = tuple[str, tuple[Type, ...] | None]
+
+
+class Definitions:
+    """The bodies of operations and derived properties, found as a call on an object finds them."""
+
+    def __init__(self, model: ClassModel, constraints: Iterable[Constraint]) -> None:
+        self._model = model
+        self._by_member: dict[MemberKey, dict[str, Constraint]] = {}
+        for constraint in constraints:
+            if constraint.member is not None:
+                self._by_member.setdefault(member_key(constraint.member), {})[constraint.context] = constraint
+
+    def find(self, class_name: str, member: Operation | Property) -> Constraint | None:
+        """The definition that applies to the objects of a class."""
+        known = self._by_member.get(member_key(member), {})
+        return next((known[name] for name in self._model.ancestors(class_name) if name in known), None)
+
+    def variants(self, class_name: str, member: Operation | Property) -> list[Constraint]:
+        """Every definition that applies to a class or to one of its subclasses."""
+        if member_key(member) not in self._by_member:
+            return []
+        found = (self.find(name, member) for name in self._model.descendants(class_name))
+        return list({id(one): one for one in found if one is not None}.values())
+
+
+def member_key(member: Operation | Property) -> MemberKey:
+    return member.name, tuple(p.type for p in member.parameters) if isinstance(member, Operation) else None
+
+
+def contributors(model: ClassModel, class_name: str, member: Property) -> list[Property]:
+    """The properties whose links count as those of `member`: they redefine it, or it is their union."""
+    return [
+        other
+        for other in model.properties(class_name).values()
+        if other.name != member.name and member.name in (*other.redefines, *(other.subsets * member.union))
+    ]
