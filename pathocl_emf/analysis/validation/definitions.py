@@ -38,7 +38,7 @@ class Definitions:
         name = f"{member.owner}::{member.name}"
         if place := self._written.get((member.owner, member.name)):
             raise EvaluationError(
-                f"the definition of {name} at {place.path}:{place.line} has an error; `pathocl check` shows it"
+                f"the definition of {name} at {place.path}:{place.line} has an error; see `pathocl check`"
             )
         if isinstance(member, Property) and member.derived and not member.union:
             self.warnings[

@@ -15,7 +15,7 @@ from pathocl_emf.ocl.evaluation.evaluator import quantified
 from pathocl_emf.ocl.evaluation.tracing import Tracer
 from pathocl_emf.ocl.evaluation.values import TupleValue
 from pathocl_emf.ocl.printer import print_expression
-from pathocl_emf.ocl.tree import Constraint, Dialect, Expression, Variable, walk
+from pathocl_emf.ocl.tree import Constraint, Dialect, Expression, TuplePart, Variable, walk
 
 # How many of an invariant's violators get a trace, and how many elements of a collection it lists.
 TRACED = 5
@@ -131,9 +131,7 @@ def _findings(evaluator: Evaluator, constraint: Constraint) -> list[Finding]:
             if isinstance(violation.value, TupleValue)
             else violation.value
         )
-        findings.append(
-            Finding(violation.subject, described(value), _message(evaluator, constraint, violation), trace)
-        )
+        findings.append(Finding(violation.subject, described(violation.value), message, trace))
     return findings
 
 
@@ -152,13 +150,13 @@ def described(value: Value) -> str:
 
 def _message(evaluator: Evaluator, constraint: Constraint, violation: Violation) -> str | None:
     """The custom message. One that cannot be evaluated for this object does not hide the violation."""
-    if isinstance(violation.value, TupleValue):
-        message = violation.value.parts.get("message")
-    elif constraint.message is None:
+    body = constraint.body
+    # Eclipse also takes an invariant as a tuple of a status and a message.
+    wanted = body.source if isinstance(body, TuplePart) and body.name == "status" else constraint.message
+    try:
+        message = None if wanted is None else evaluator.value(wanted, violation.bindings)
+    except EvaluationError:
         return None
-    else:
-        try:
-            message = evaluator.value(constraint.message, violation.bindings)
-        except EvaluationError:
-            return None
+    if isinstance(message, TupleValue):
+        message = message.parts.get("message")
     return message if isinstance(message, str) else None

@@ -31,7 +31,7 @@ class Queries:
     def ask(self, text: str) -> Answer:
         """Raises `EvaluationError` for a valid expression that has no value."""
         state, dialect = self._evaluator.state, self._evaluator.dialect
-        # All names are offered, for the sake of "did you mean", unless they are too many to go through each time.
+        # All names are offered for the sake of "did you mean", unless they are very many.
         names = (
             state.objects if len(state.objects) <= _ALL_NAMES else re.findall(r"[\w$]+|(?<=_')[^']*", text)
         )

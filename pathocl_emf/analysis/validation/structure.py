@@ -20,7 +20,7 @@ class Breach(NamedTuple):
 
 
 def breaches(state: State, evaluator: Evaluator | None = None) -> list[Breach]:
-    """Every breach in a state. Derived properties are checked only with an evaluator that can compute them."""
+    """Every breach in a state. Derived properties are checked only if an evaluator computes them."""
     by_class: dict[str, list[Object]] = {}
     for found in state.objects.values():
         by_class.setdefault(found.class_name, []).append(found)

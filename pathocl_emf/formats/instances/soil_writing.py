@@ -39,20 +39,17 @@ class _Writer:
                 name += "_"
             taken.add(name)
             self._objects[found] = name
-        self._computed = {
-            (clause.member.owner, clause.member.name)
-            for clause in self._model.constraints
-            if clause.kind == "derive" and clause.member is not None
-        }
+        self._computed, self._initialised = (
+            {(c.member.owner, c.member.name) for c in self._model.constraints if c.kind == kind and c.member}
+            for kind in ("derive", "init")
+        )
 
     def statements(self) -> Iterator[str]:
         carriers = {link.carrier for link in self._state.rich_links}
-        for found, name in self._objects.items():
-            if found not in carriers:
-                yield f"new {self._names.type(found.class_name)}('{name}')"
+        yield from (self._creation(found) for found in self._objects if found not in carriers)
         for link in self._state.rich_links:
             if link.carrier is not None:
-                yield f"new {self._names.type(link.carrier.class_name)}('{self._objects[link.carrier]}') between {self._ends(link)}"
+                yield f"{self._creation(link.carrier)} between {self._ends(link)}"
         for found, name in self._objects.items():
             for member in self._model.properties(found.class_name).values():
                 if member.association is None and not self._is_computed(member):
@@ -62,6 +59,9 @@ class _Writer:
             if not association.has_class and not self._has_computed_end(association):
                 for link in _in_order(association, list(links)):
                     yield f"insert {self._ends(link)} into {self._names.association(name)}"
+
+    def _creation(self, found: Object) -> str:
+        return f"new {self._names.type(found.class_name)}('{self._objects[found]}')"
 
     def _is_computed(self, member: Property) -> bool:
         return (member.owner, member.name) in self._computed
@@ -102,9 +102,11 @@ class _Writer:
                 kind, element = (
                     (type_.kind, type_.element) if isinstance(type_, CollectionType) else ("Bag", None)
                 )
-                return f"{'Bag' if kind == 'Collection' else kind}{{{', '.join(self._value(item, element) for item in value)}}}"
+                items = ", ".join(self._value(item, element) for item in value)
+                return f"{'Bag' if kind == 'Collection' else kind}{{{items}}}"
             case Record() if value.data_type:
-                return f"{value.data_type}({', '.join(self._value(part, None) for part in value.parts.values())})"
+                fields = ", ".join(self._value(part, None) for part in value.parts.values())
+                return f"{value.data_type}({fields})"
             case Record():
                 declared = dict(type_.parts) if isinstance(type_, TupleType) else {}
                 parts = (

@@ -123,7 +123,7 @@ class _Reader:
             if association is not None and not is_plain(association):
                 raise InputError(
                     self.state.origins[owner][0],
-                    f"XMI cannot describe the links of {association.name}, which are more than pairs of objects;"
+                    f"XMI cannot describe the links of {association.name}, which are not mere pairs;"
                     " give the instance as .soil",
                     self.state.origins[owner][1],
                 )

@@ -116,7 +116,7 @@ class Resource(XMIResource):  # type: ignore[misc]
                 self._decode_eobject(child, handle)
 
     def _decode_node(self, parent: Any, node: Element) -> tuple[Any, Any, Any, Any, bool]:
-        """For pyecore: the containment, the object, its values, its references, and whether they are whole."""
+        """For pyecore: the containment, the object, its values, its references, and if a value is whole."""
         name = local_name(node)
         if name in _NOT_OBJECTS and "omg.org" in str(node.tag):
             return None, None, (), (), False

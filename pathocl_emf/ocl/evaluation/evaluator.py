@@ -15,7 +15,7 @@ from pathocl_emf.ocl.evaluation.frames import MAX_STEPS, Budget
 from pathocl_emf.ocl.evaluation.members import MAX_DEPTH, Routine
 from pathocl_emf.ocl.evaluation.navigation import carried
 from pathocl_emf.ocl.evaluation.registry import Rules
-from pathocl_emf.ocl.evaluation.values import EvaluationError, Invalid, TupleValue, Value, from_stored
+from pathocl_emf.ocl.evaluation.values import EvaluationError, Invalid, Value, from_stored
 from pathocl_emf.ocl.tree import AllInstances, Constraint, Dialect, Expression, Iteration, Variable
 
 # Room for the deepest recursion that a definition is allowed, at a dozen frames a call.
@@ -90,7 +90,7 @@ class Evaluator:
         """
         if invocation is not None:
             evaluator, bindings = self.at(constraint, invocation)
-            return is_true(evaluator.value(constraint.body, bindings))
+            return evaluator.value(constraint.body, bindings) is True
         if constraint.existential:
             return self.value(quantified(constraint, constraint.variables, "exists")) is True
         return not self.violations(constraint, limit=1)
@@ -131,7 +131,7 @@ class Evaluator:
                     value = check(subject)
                 except Invalid as invalid:
                     value = invalid.with_traceback(None)
-                if value is not True and not is_true(value):
+                if value is not True:
                     found.append(Violation({first: subject}, value))
                     if len(found) == limit:
                         break
@@ -162,11 +162,6 @@ def quantified(constraint: Constraint, names: Sequence[str], quantifier: str = "
     source = AllInstances(types.CollectionType(types.CollectionKind.SET, context), context)
     variables = tuple(Variable(context, name) for name in names)
     return Iteration(types.BOOLEAN, quantifier, source, variables, constraint.body)
-
-
-def is_true(value: Value) -> bool:
-    """Whether a constraint with this value holds. Eclipse also takes a tuple with a `status`."""
-    return (value.parts.get("status") if isinstance(value, TupleValue) else value) is True
 
 
 def _attempt(routine: Routine, *values: Any) -> Value:

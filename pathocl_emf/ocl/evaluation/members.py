@@ -247,8 +247,8 @@ class Members:
         if self._depth >= MAX_DEPTH:
             name = definition.member.name if definition.member else ""
             raise EvaluationError(
-                f"{definition.context}::{name} recurses more than {MAX_DEPTH:,} calls deep on {show(receiver)};"
-                " its definition may have no base case, or the objects may form a cycle"
+                f"{definition.context}::{name} recurses more than {MAX_DEPTH:,} calls deep"
+                f" on {show(receiver)}; its definition may have no base case, or the objects may form a cycle"
             )
         self._depth += 1
         try:

@@ -42,8 +42,8 @@ def show(value: Value, limit: int | None = None) -> str:
                 shown.append(f"… {more:,} more")
             return f"{value.kind}{{{','.join(shown)}}}"
         case TupleValue():
-            comma = ", " if value.data_type else ","
-            parts = comma.join(f"{name}={show(part, limit)}" for name, part in value.parts.items())
+            comma, names = (", ", sorted(value.parts)) if value.data_type else (",", list(value.parts))
+            parts = comma.join(f"{name}={show(value.parts[name], limit)}" for name in names)
             return f"{value.class_name}{{{parts}}}"
         case MapValue():
             entries = sorted(value.entries.values(), key=lambda entry: rank(entry[0]))

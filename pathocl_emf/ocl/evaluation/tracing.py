@@ -55,6 +55,9 @@ class Tracer:
                 yield Step(depth, node.variable, bound)
                 yield from self._causes(node.body, {**bindings, node.variable.name: bound}, value, depth)
                 return
+            case tree.TuplePart(source=tree.TupleLiteral(parts=parts)):
+                yield from self._causes(dict(parts)[node.name], bindings, value, depth)
+                return
             case Iteration(name="forAll" | "exists") if value is not (node.name == "forAll"):
                 found = list(self._witnesses(node, bindings, depth))
                 yield from found or self._steps(node.source, bindings, depth)

@@ -19,7 +19,15 @@ from pathocl_emf.ocl.reading.words import (
     with_article,
     words,
 )
-from pathocl_emf.ocl.tree import Constraint, Expression, If, Literal, TupleLiteral, Variable
+from pathocl_emf.ocl.tree import (
+    AllInstances,
+    Constraint,
+    Expression,
+    If,
+    Literal,
+    Variable,
+    walk,
+)
 
 # After one of these, "a flight" would mean some flight rather than any.
 _NOT_GENERIC = re.compile(
@@ -37,6 +45,11 @@ def read_back(constraint: Constraint, model: ClassModel) -> str:
     scope, subject, _ = scope.introduce(
         Variable(ClassType(constraint.context), constraint.variables[0]), noun
     )
+    if any(
+        isinstance(n, AllInstances) and class_noun(str(n.referred)) == noun for n in walk(constraint.body)
+    ):
+        subject = Term(subject.text.replace("the ", "this ", 1), short=True)
+        scope = scope.naming(constraint.variables[0], subject)
     if isinstance(constraint.member, Operation):
         return _about_operation(constraint, constraint.member, scope, noun)
     if isinstance(constraint.member, Property):
@@ -48,8 +61,6 @@ def read_back(constraint: Constraint, model: ClassModel) -> str:
 
 def _sentences(body: Expression, scope: Scope) -> list[Statement]:
     """One statement, or one for each conjunct where together they would be hard to follow."""
-    if isinstance(body, TupleLiteral):
-        body = dict(body.parts).get("status", body)
     parts = conjuncts(body, scope)
     whole = joined(parts, "and")
     return [whole] if whole.shape == "simple" or (whole.clauses and len(parts) == 2) else parts
@@ -72,7 +83,7 @@ def _rule(text: str, subject: Term, noun: str) -> str:
         and not re.search(rf"{re.escape(subject.text)} (has|must have) an? ", text)
     ):
         after = after.replace(f"{subject.text}'s", "its")
-    if _NOT_GENERIC.search(before):
+    if _NOT_GENERIC.search(before) or mention[1:].startswith("this "):
         return finished(f"for each {noun}, {before}{mention}{after}")
     return finished(before + with_article(noun) + after)
 
@@ -111,7 +122,8 @@ def _about_operation(constraint: Constraint, operation: Operation, scope: Scope,
             element = type_noun(parameter.type.element)
             meaning = Group(element, origin=f"in the given {name}", whole=f"the given {name}")
         scope = scope.naming(parameter.name, meaning)
-    call = f"{operation.name}({', '.join(p.name for p in operation.parameters)}) is called on {with_article(noun)}"
+    names = ", ".join(parameter.name for parameter in operation.parameters)
+    call = f"{operation.name}({names}) is called on {with_article(noun)}"
     if constraint.kind not in ("pre", "post"):
         return finished(f"when {call}, the result is {_defined(constraint.body, scope)}")
     demands = [part.must for part in _sentences(constraint.body, scope)]

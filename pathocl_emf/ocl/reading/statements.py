@@ -11,6 +11,8 @@ from pathocl_emf.ocl.reading.terms import element_path, filtered, group, let_sco
 from pathocl_emf.ocl.reading.words import listed
 from pathocl_emf.ocl.tree import Call, Expression, Iteration, Literal, Variable, operands
 
+_SELF = Variable(types.ANY, "self")
+
 
 def statement(node: Expression, scope: Scope, negated: bool = False) -> Statement:
     match node:
@@ -20,6 +22,8 @@ def statement(node: Expression, scope: Scope, negated: bool = False) -> Statemen
             return _junction(node, scope, negated)
         case Iteration(name="forAll" | "exists" | "one" | "isUnique"):
             return _quantified(node, scope, negated)
+        case tree.TuplePart(source=tree.TupleLiteral(parts=parts)):
+            return statement(dict(parts)[node.name], scope, negated)
         case tree.Let():
             inner, gloss = let_scope(node, scope)
             body = statement(node.body, inner, negated)
@@ -27,7 +31,10 @@ def statement(node: Expression, scope: Scope, negated: bool = False) -> Statemen
         case Call(family="Boolean", name="implies" | "xor") | tree.If() if negated:
             return _denied(statement(node, scope))
         case Call(family="Boolean", name="implies"):
-            return _conditional(statement(node.source, scope), statement(node.arguments[0], scope))
+            conditions, then = conjuncts(node.source, scope), node.arguments[0]
+            while isinstance(then, Call) and then.name == "implies":
+                conditions, then = conditions + conjuncts(then.source, scope), then.arguments[0]
+            return _conditional(joined(conditions, "and"), statement(then, scope))
         case Call(family="Boolean", name="xor"):
             first, second = statement(node.source, scope), statement(node.arguments[0], scope)
             plain, must = (
@@ -131,8 +138,16 @@ def _every(node: Iteration, scope: Scope) -> Statement:
     source = group(node.source, scope)
     if source.label:
         source = Group(source.noun, origin=f"among {source.term.text}")
+    demand = node.body
+    if (
+        isinstance(demand, Call)
+        and demand.name == "implies"
+        and _is_pair(demand.source, "<>", (node.variables[0], _SELF))
+        and isinstance(node.source, tree.AllInstances)
+    ):
+        source, demand = replace(source, adjective=spaced("other", source.adjective)), demand.arguments[0]
     inner, element, label = scope.introduce(node.variables[0], source.noun)
-    body = statement(node.body, inner)
+    body = statement(demand, inner)
     clause = body.clauses[0].about(element.text) if len(body.clauses) == 1 else None
     path = clause.subject.path_from(element.text) if clause else None
     if clause and path is not None and element.text not in clause.rest and len(path) <= 2:

@@ -151,10 +151,9 @@ def _iterate(node: tree.Iterate, scope: Scope) -> Term:
         labels.append(label)
     total = quoted(words(node.accumulator.name))
     inner = inner.naming(node.accumulator.name, Term(total))
-    return Term(
-        f"the final value of {total} (which starts as {text(node.initial, scope)} and, for each {listed(labels, 'and')}"
-        f" among {source.term.text} in turn, becomes {term(node.body, inner).text})"
-    )
+    start, step = text(node.initial, scope), term(node.body, inner).text
+    each = f"for each {listed(labels, 'and')} among {source.term.text} in turn"
+    return Term(f"the final value of {total} (which starts as {start} and, {each}, becomes {step})")
 
 
 def _call(node: Call, scope: Scope) -> Term:
@@ -236,11 +235,13 @@ def group(node: Expression, scope: Scope) -> Group:
                 if found.owner
                 else Group(noun, origin=f"in {found.bracketed} alone", whole=found.bracketed)
             )
+        case Call(name="excluding", source=tree.AllInstances(), arguments=(Variable(name="self"),)):
+            return Group(noun, adjective="other")
         case Call() if node.name in (*_CONVERSIONS, "oclAsSet") or node.implicit:
             found_group = group(node.source, scope)
             if node.name in ("asSet", "asOrderedSet") and found_group.repeats:
                 return replace(
-                    found_group, adjective=spaced("different", found_group.adjective), repeats=False, whole=""
+                    found_group, adjective=spaced("distinct", found_group.adjective), repeats=False, whole=""
                 )
             return replace(found_group, noun=noun) if found_group.noun == "collection" else found_group
     value = _value(node, scope)
@@ -270,7 +271,7 @@ def element_path(node: Iteration, scope: Scope, source: Group) -> tuple[str | No
     path = body.path_from(element.text)
     if path is not None:
         return " ".join(path), ""
-    return None, soft(f"{body.bracketed}, taken for each {spaced(source.noun, label)}")
+    return None, f"({body.text}) for each {spaced(source.noun, label)}"
 
 
 def _iteration(node: Iteration, scope: Scope) -> Group:
@@ -296,7 +297,7 @@ def _iteration(node: Iteration, scope: Scope) -> Group:
         return source
     if path is None or node.name == "collectNested":
         values = f"{body} among {source.term.text}" if body else f"the {path} of each of {source.term.text}"
-        return Group("value", origin=f"of ({values})", repeats=True)
+        return Group("value", origin=f"of {soft(values)}", repeats=True)
     return _collected(node, scope, source)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import inflection
 
 from pathocl_emf.model.elements import Property
+from pathocl_emf.model.types import DATE
 
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\dA-Z_]+|[A-Z]|\d+")
 _SPELT_OUT = {"nr": "number of", "num": "number of", "nb": "number of", "max": "maximum", "min": "minimum"}
@@ -129,7 +130,7 @@ def property_noun(member: Property) -> str:
     target = words(member.target) if member.target else None
     acts = member.many and target is not None and _ACTIONS.fullmatch(name) and singular(name) not in target
     if acts or (target and len(name) <= 2 and name != target) or not _is_noun(name):
-        return f"“{name}” {'link' if name == target else singular(target or 'value')}"
+        return f"“{name}” {'link' if name == target else singular(target or ('date' if member.type == DATE else 'value'))}"
     if target and (
         _RELATIVE.fullmatch(name) or (member.many and head not in target and _CONTAINERS.fullmatch(head))
     ):

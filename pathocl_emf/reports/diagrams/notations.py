@@ -18,7 +18,8 @@ def _line(edge: Edge, ids: dict[str, str], escaped: Callable[[str], str]) -> str
     """An edge, which both notations write alike."""
     labels = [f"{escaped(end.role)} {end.multiplicity}".strip() for end in (edge.first, edge.second)]
     first, second = (f' "{label}"' if label else "" for label in labels)
-    return f"{ids[edge.first.box]}{first} {_HEADS[edge.kind]}--{'>' * edge.one_way}{second} {ids[edge.second.box]}"
+    arrow = f"{_HEADS[edge.kind]}--{'>' * edge.one_way}"
+    return f"{ids[edge.first.box]}{first} {arrow}{second} {ids[edge.second.box]}"
 
 
 def _plantuml_text(text: str) -> str:
@@ -33,9 +34,8 @@ def plantuml(drawing: Drawing) -> str:
     for box in drawing.boxes:
         keyword = {"abstract": "abstract class", "enumeration": "enum"}.get(box.stereotype, drawing.kind)
         stereotype = f" <<{box.stereotype}>>" if box.stereotype else ""
-        lines.append(
-            f'{keyword} "{_plantuml_text(box.title)}" as {ids[box.key]}{stereotype}{f" {_FILL}" * box.highlighted} {{'
-        )
+        fill = f" {_FILL}" * box.highlighted
+        lines.append(f'{keyword} "{_plantuml_text(box.title)}" as {ids[box.key]}{stereotype}{fill} {{')
         lines += [*(f"  {_plantuml_text(line)}" for line in box.lines), "}"]
     lines += [_line(edge, ids, _plantuml_text) for edge in drawing.edges]
     return "\n".join([*lines, *[f"caption {drawing.note}"] * bool(drawing.note), "@enduml", ""])

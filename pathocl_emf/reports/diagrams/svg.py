@@ -106,7 +106,13 @@ def _head(kind: str | None, x: float, y: float, angle: int, colour: str) -> str:
     if kind not in _HEADS:
         return ""
     outline, fill = _HEADS[kind]
-    return f'<path d="{outline}" fill="{fill}" stroke="{colour}" transform="translate({x:.0f} {y:.0f}) rotate({angle})"/>'
+    turned = f"translate({x:.0f} {y:.0f}) rotate({angle})"
+    return f'<path d="{outline}" fill="{fill}" stroke="{colour}" transform="{turned}"/>'
+
+
+def _line(path: str, colour: str) -> str:
+    width = 1.8 if colour == _ACCENT else 1.1
+    return f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width}"/>'
 
 
 class _Panel:
@@ -144,7 +150,7 @@ class _Panel:
         return half, half + (max(labels) + 30 if labels else 0)
 
     def _rows(self) -> tuple[list[float], list[float]]:
-        """Where each row starts, and how high it is. The further lines go sideways, the more room they get."""
+        """Where each row starts, and how high it is. Lines that go far sideways get more room."""
         count = max((cell.row for cell in self._keys), default=0) + 1
         heights, gaps = [0.0] * count, [24.0] * count
         for cell, key in self._keys.items():
@@ -173,7 +179,8 @@ class _Panel:
         head = _header_height(box)
         yield f'<rect {place} height="{height:.0f}" fill="{body}"/>'
         yield f'<rect {place} height="{head if box.lines else height:.0f}" fill="{header}"/>'
-        yield f'<rect {place} height="{height:.0f}" fill="none" stroke="{border}" stroke-width="{1 + box.highlighted}"/>'
+        outline = f'fill="none" stroke="{border}" stroke-width="{1 + box.highlighted}"'
+        yield f'<rect {place} height="{height:.0f}" {outline}/>'
         if box.stereotype:
             yield _text(
                 x + width / 2,
@@ -225,7 +232,7 @@ class _Panel:
             middle = (leave + arrive) / 2
             path += f"V{leave:.0f}C{x:.0f} {middle:.0f} {next_x:.0f} {middle:.0f} {next_x:.0f} {arrive:.0f}"
         colour = self._colour(edge)
-        yield f'<path d="{path}V{end:.0f}" fill="none" stroke="{colour}" stroke-width="{1.8 if colour == _ACCENT else 1.1}"/>'
+        yield _line(f"{path}V{end:.0f}", colour)
         yield _head(upper_head, xs[0], start, 0, colour) + _head(lower_head, xs[-1], end, 180, colour)
         for side, cell, drop in ((upper, route[1], 8), (lower, route[-2], _LABEL_ROW)):
             if side.role:
@@ -233,7 +240,7 @@ class _Panel:
 
     def _loop(self, edge: Edge, x: float, y: float) -> Iterator[str]:
         colour = self._colour(edge)
-        yield f'<path d="M{x:.0f} {y:.0f}h18a9 9 0 0 1 0 18h-18" fill="none" stroke="{colour}" stroke-width="1.1"/>'
+        yield _line(f"M{x:.0f} {y:.0f}h18a9 9 0 0 1 0 18h-18", colour)
         yield _head(edge.kind, x, y, -90, colour) + _head(
             "arrow" if edge.one_way else "", x, y + 18, -90, colour
         )
