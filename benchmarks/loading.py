@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from benchmarks.common import parser
@@ -53,7 +54,7 @@ def manifest(corpus: Path) -> dict[str, dict[str, str]]:
 
 
 def counts(corpus: Path) -> None:
-    rows, right, warned = manifest(corpus), 0, 0
+    rows, right = manifest(corpus), Counter[str]()
     for name, row in rows.items():
         try:
             model = load_model(corpus / name)
@@ -61,12 +62,12 @@ def counts(corpus: Path) -> None:
             print(error)
             continue
         expressions = sum(1 + (each.message is not None) for each in model.constraints if not each.linked)
-        if (model.class_count, expressions) == (int(row["classes"]), int(row["ocl_expressions"])):
-            right += 1
-        else:
-            print(f"{name}: {model.class_count} classes and {expressions} OCL expressions")
-        warned += bool(model.warnings)
-    print(f"{right} of {len(rows)} models have the manifest's counts; {warned} have warnings")
+        for what, found in (("classes", model.class_count), ("ocl_expressions", expressions)):
+            right[what] += found == int(row[what])
+            if found != int(row[what]):
+                print(f"{name}: {found} {what}, where the manifest has {row[what]}")
+    for what, count in right.items():
+        print(f"{what}: as in the manifest for {count} of {len(rows)} models")
 
 
 def main() -> None:

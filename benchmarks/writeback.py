@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks.common import parser
 from benchmarks.loading import manifest
+from pathocl_emf.errors import PathOCLError
 from pathocl_emf.formats.loading import load_model
 from pathocl_emf.formats.writeback import add_constraint
 from pathocl_emf.model.class_model import ClassModel
@@ -36,7 +37,11 @@ def text_for(model: ClassModel) -> str:
 def write(path: Path) -> dict[str, bool]:
     before, model = path.read_bytes(), load_model(path)
     text = text_for(model)
-    diff = add_constraint(model, text, english=ENGLISH).diff
+    try:
+        diff = add_constraint(model, text, english=ENGLISH).diff
+    except PathOCLError as error:
+        print(f"{path.name}: {error}")
+        return {}
     after = load_model(path)
     read = [each for each in check_embedded(after, Dialect.ECLIPSE) if each.name == NAME and each.valid]
     removed = [line for line in diff.split("\n")[2:] if line.startswith("-")]

@@ -98,7 +98,7 @@ def test_embedded_ocl_of_every_kind(load):
       <eAnnotations source="http://www.eclipse.org/OCL/Collection">
         <details key="nullFree" value="true"/></eAnnotations>
       <ocl><details key="Rule" value="1"/><details key="Rule$message" value="'m'"/>
-        <details key="No" value=""/>
+        <details key="No" value=""/><details key="Rule.Severity" value="Warning"/>
         <details key="Rule" value="inv: 2"/></ocl>
       <eOperations name="f"><ocl><details key="body" value="3"/><details key="pre_Ready" value="4"/>
         <details key="postcondition" value="5"/></ocl></eOperations>

@@ -20,7 +20,7 @@ from pathocl_emf.formats.ecore.resource import EObject, details_of
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Class, EmbeddedOcl, Enumeration, Operation, Parameter, Property
 from pathocl_emf.model.navigation import association_properties
-from pathocl_emf.model.types import ClassType, Type
+from pathocl_emf.model.types import ClassType, DataType, Type
 
 
 def build_model(roots: list[EObject], mended: Mended) -> ClassModel:
@@ -222,8 +222,11 @@ class _Builder:
         found: dict[str, Type] = {}
         for classifier, entry in self._catalogue.entries.items():
             is_builtin = entry.file is not None and entry.file.format == "builtin"
-            if type(classifier) not in (EClass, EEnum) and entry.key and not is_builtin:
-                found.setdefault(entry.key, self._catalogue.classifier_type(classifier))
+            type_ = self._catalogue.classifier_type(classifier)
+            # A built-in type that OCL has no name for must be known by its own, as in an operation's context.
+            is_named = isinstance(type_, DataType) or not is_builtin
+            if type(classifier) not in (EClass, EEnum) and entry.key and is_named:
+                found.setdefault(entry.key, type_)
         return found
 
 

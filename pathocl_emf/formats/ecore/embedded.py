@@ -34,7 +34,8 @@ def embedded_ocl(
     messages = {key.removesuffix(_MESSAGE): text for key, text in found if key.endswith(_MESSAGE)}
     keys = {key for key, _ in found}
     for key, expression in found:
-        if key.endswith(_MESSAGE) and key.removesuffix(_MESSAGE) in keys:
+        # `NAME$message`, and settings that some tools keep beside a constraint, such as `NAME.Severity`.
+        if (about := re.fullmatch(r"(.+)(\$message|\.[A-Za-z]+)", key)) and about[1] in keys:
             continue
         if key.endswith(_MESSAGE):
             catalogue.warn(element, f"'{key}' is the message of no constraint; it is ignored")
