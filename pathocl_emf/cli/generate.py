@@ -38,11 +38,9 @@ from pathocl_emf.engines.defaults import Engine
 from pathocl_emf.errors import PathOCLError
 from pathocl_emf.generation.options import CONCURRENCY, Options, open_engine
 from pathocl_emf.model.class_model import ClassModel
-from pathocl_emf.ocl.tree import Dialect
 from pathocl_emf.retrieval.strategy import Strategy
 
 if TYPE_CHECKING:
-    from pathocl_emf.analysis.encoding.decoding import Instance
     from pathocl_emf.generation.answers import Answer
 
 
@@ -93,7 +91,7 @@ def command(
     from pathocl_emf.checking.suites import dialect_of
     from pathocl_emf.cli.sentences import sentences_from
     from pathocl_emf.generation.pipeline import Pipeline, Rule
-    from pathocl_emf.reports.answers import comment
+    from pathocl_emf.reports.answers import answer_row, answer_text, comment, examples_row, examples_text
 
     sentences = sentences_from(sentence, specs, column)
     loaded = open_model(model)
@@ -101,7 +99,7 @@ def command(
     warn_of_unused_llm(engine, llm)
     chat = open_engine(engine, llm, max_tokens=max_tokens, concurrency=concurrency, cache=cache)
     embedded = checker is CheckerKind.EMBEDDED
-    answers = []
+    answers: list[Answer] = []
     with (
         nullcontext() if embedded else open_checker(loaded, checker, dialect, use_home=use_home) as judge,
         progress("generating", len(sentences)) as advance,
@@ -109,13 +107,21 @@ def command(
         pipeline = Pipeline(loaded, chat, Options.of(strategy, k, repair, rounds), dialect, judge)
         rules = (Rule(item.text, item.context or context) for item in sentences)
         for item, answer in zip(sentences, pipeline.answers(rules), strict=True):
+            illustrated = answer.ocl if examples else None
             if output is Format.JSONL:
                 identity = {} if item.id is None else {"id": item.id}
-                print_row(identity | _row(loaded, answer, dialect, examples), flush=True)
+                drawn = (
+                    {"examples": illustrated and examples_row(loaded, illustrated, dialect)}
+                    if examples
+                    else {}
+                )
+                print_row(identity | answer_row(answer) | drawn, flush=True)
             else:
                 if specs:
                     print("\n" * bool(answers) + comment(answer.english))
-                _show(loaded, answer, dialect, examples, show_candidates)
+                print(answer_text(answer, candidates=show_candidates), flush=True)
+                if illustrated:
+                    print(examples_text(loaded, illustrated, dialect))
             answers.append(answer)
             advance()
     if write or to or diff:
@@ -123,41 +129,6 @@ def command(
     if errors := [answer.error for answer in answers if answer.error]:
         raise PathOCLError(f"{errors[0]}. Replies that arrived are kept, so a rerun asks only for the rest")
     finish(findings=any(answer.ocl is None for answer in answers))
-
-
-def _show(model: ClassModel, answer: "Answer", dialect: Dialect, examples: bool, candidates: bool) -> None:
-    from pathocl_emf.analysis.wording import describe_instance
-    from pathocl_emf.reports.answers import answer_text, comment
-
-    print(answer_text(answer, candidates=candidates), flush=True)
-    for name, (instance, why_none) in _examples(model, answer, dialect).items() if examples else ():
-        lines = describe_instance(instance) if instance else [why_none or ""]
-        print(comment("\n  ".join([f"{name.capitalize()} example:", *lines])))
-
-
-def _row(model: ClassModel, answer: "Answer", dialect: Dialect, examples: bool) -> dict[str, object]:
-    from pathocl_emf.analysis.wording import instance_json
-    from pathocl_emf.reports.answers import answer_row
-
-    if not examples:
-        return answer_row(answer)
-    found = _examples(model, answer, dialect)
-    return answer_row(answer) | {"examples": {name: i and instance_json(i) for name, (i, _) in found.items()}}
-
-
-def _examples(
-    model: ClassModel, answer: "Answer", dialect: Dialect
-) -> "dict[str, tuple[Instance | None, str | None]]":
-    from pathocl_emf.analysis.examples import find_examples
-    from pathocl_emf.ocl.checker import check_candidate
-
-    if answer.ocl is None:
-        return {}
-    found = find_examples(model, check_candidate(model, answer.ocl, dialect).constraints)
-    return {
-        "satisfying": (found.satisfying, found.satisfying_note),
-        "violating": (found.violating, found.violating_note),
-    }
 
 
 def _write(

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from textwrap import indent
 
+from pathocl_emf.analysis.examples import find_examples
+from pathocl_emf.analysis.wording import describe_instance, instance_json
 from pathocl_emf.generation.answers import Answer, Candidate
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.ocl.checker import check_candidate
+from pathocl_emf.ocl.tree import Dialect
 
 _TOOLS = {"use": "USE", "eclipse": "Eclipse"}
 
@@ -22,6 +27,25 @@ def answer_text(answer: Answer, *, candidates: bool) -> str:
     if candidates:
         lines += [comment(_candidate(rank, candidate)) for rank, candidate in enumerate(answer.candidates, 1)]
     return "\n".join(lines)
+
+
+def examples_row(model: ClassModel, ocl: str, dialect: Dialect) -> dict[str, object]:
+    found = find_examples(model, check_candidate(model, ocl, dialect).constraints)
+    instances = {"satisfying": found.satisfying, "violating": found.violating}
+    return {name: instance and instance_json(instance) for name, instance in instances.items()}
+
+
+def examples_text(model: ClassModel, ocl: str, dialect: Dialect) -> str:
+    found = find_examples(model, check_candidate(model, ocl, dialect).constraints)
+    lines = []
+    for title, instance, why_none in (
+        ("Holds on:", found.satisfying, found.satisfying_note),
+        ("Fails on:", found.violating, found.violating_note),
+    ):
+        lines += (
+            [title, *(f"  {line}" for line in describe_instance(instance))] if instance else [why_none or ""]
+        )
+    return comment("\n".join(lines))
 
 
 def comment(text: str) -> str:

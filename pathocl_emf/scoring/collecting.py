@@ -37,6 +37,7 @@ def collect(
                 advance()
             else:
                 due.append(case)
+        made: Iterator[Attempt]
         if options is None or plan.engine in (RECORDED, NO_ENGINE):
             made = ((recorded or {}).get(case.id, Attempt()) for case in due)
         else:

@@ -62,4 +62,4 @@ class McNemar:
         """The two-sided binomial test on the cases where the methods differ."""
         discordant = self.only_first + self.only_second
         tail = sum(math.comb(discordant, i) for i in range(min(self.only_first, self.only_second) + 1))
-        return float(min(Fraction(2 * tail, 2**discordant), 1))
+        return min(float(Fraction(2 * tail, 2**discordant)), 1.0)

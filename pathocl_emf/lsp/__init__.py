@@ -1,0 +1,1 @@
+"""The language server: OCL in suites and inside models, for any editor."""

@@ -1,0 +1,71 @@
+"""English comments in a suite, and where the constraint for one goes."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from pathocl_emf.lsp.analysis import Analysis
+from pathocl_emf.lsp.text import Text
+from pathocl_emf.ocl.checker import check_candidate
+from pathocl_emf.ocl.printer import print_clause
+from pathocl_emf.source import Span
+
+_COMMENT = re.compile(r"\ufeff?\s*--+\s*(.*?)\s*")
+_BARE_CONTEXT = re.compile(r"\s*context\s+([\w:]+)\s*(?:\(.*\)\s*(?::\s*[\w():]+)?)?\s*")
+
+
+class Comment(NamedTuple):
+    """A sentence on comment lines up to line `last`, and the context that a bare header just above names."""
+
+    sentence: str
+    first: int
+    last: int
+    context: str | None
+
+
+def comments(text: Text) -> list[Comment]:
+    """Each sentence in a run of comment lines. One that ends with its line starts no longer one."""
+    found = []
+    matches = enumerate(map(_COMMENT.fullmatch, text.lines))
+    for is_comment, run in groupby(matches, key=lambda entry: bool(entry[1] and entry[1][1])):
+        lines = [(number, match[1]) for number, match in run if is_comment and match]
+        above = (
+            next((line for line in reversed(text.lines[: lines[0][0]]) if line.strip()), "") if lines else ""
+        )
+        header = _BARE_CONTEXT.fullmatch(above)
+        words: list[str] = []
+        for number, line in lines:
+            words.append(line)
+            if line.endswith((".", "!")) or number == lines[-1][0]:
+                found.append(Comment(" ".join(words), number - len(words) + 1, number, header and header[1]))
+                words = []
+    return [comment for comment in found if " " in comment.sentence]
+
+
+def comment_at(text: Text, line: int) -> Comment | None:
+    if not (line < len(text.lines) and _COMMENT.fullmatch(text.lines[line])):
+        return None
+    return next((comment for comment in comments(text) if comment.first <= line <= comment.last), None)
+
+
+def insertion(analysis: Analysis, comment: Comment, ocl: str) -> types.TextEdit:
+    """The edit that puts `ocl` below its comment, or as near as other clauses let it go."""
+    assert analysis.model is not None
+    text, model = analysis.text, analysis.model
+    at = text.offset(types.Position(comment.last, 2**30))
+    clauses = check_candidate(model, ocl, analysis.dialect).constraints
+    about = {f"{c.context}::{c.member.name}" if c.member else c.context for c in clauses}
+    if comment.context and about == {comment.context}:
+        ocl = "\n".join(print_clause(clause, model, analysis.dialect) for clause in clauses)
+    else:
+        # A new `context` in the midst of another would take over the clauses after it.
+        for row in analysis.rows:
+            whole = text.range(row.source, Span((row.header or row.span).start, row.span.end))
+            start, end = text.offset(whole.start), text.offset(whole.end)
+            if start < at < end:
+                at = (text.source.text + "\n").index("\n", end)
+    indent = re.match(r"[ \t]*", text.lines[comment.last])
+    lines = "".join(f"{text.line_end}{indent[0] if indent else ''}{line}" for line in ocl.split("\n"))
+    return types.TextEdit(text.range(text.source, Span(at, at)), lines)

@@ -1,0 +1,123 @@
+"""Connects the protocol's methods to the session."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from pathocl_emf.engines.defaults import Engine
+from pathocl_emf.errors import PathOCLError
+from pathocl_emf.lsp import navigation
+from pathocl_emf.lsp.analysis import Analyser, Analysis
+from pathocl_emf.lsp.commands import CHECK, EXPLAIN, GENERATE, Commands
+from pathocl_emf.lsp.comments import comment_at
+from pathocl_emf.lsp.problems import quick_fixes
+from pathocl_emf.lsp.session import Session, path_of
+from pathocl_emf.ocl.tree import Dialect
+
+T = TypeVar("T")
+_ACTION_KINDS = (types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite)
+
+
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> Iterator[Any]:
+        """Skip pygls's copy of the document: editing it alters the change's range (see `Text`)."""
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+
+
+def create_server(
+    model: Path | None, dialect: Dialect | None, engine: Engine, llm: str | None
+) -> LanguageServer:
+    server = LanguageServer("pathocl", version("pathocl"), protocol_cls=_Protocol)
+    session = Session(server, Analyser(model and model.resolve(), dialect))
+    _follow_documents(server, session)
+    _answer_questions(server, session)
+    commands = Commands(session, engine, llm)
+    for name, run in ((GENERATE, commands.generate), (CHECK, commands.check), (EXPLAIN, commands.explain)):
+        _add_command(server, name, run)
+    return server
+
+
+def _follow_documents(server: LanguageServer, session: Session) -> None:
+    tasks = []
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        root = params.workspace_folders[0].uri if params.workspace_folders else params.root_uri
+        session.analyser.root = path_of(root) if root else None
+        tasks.append(asyncio.create_task(session.keep_checked()))
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def opened(params: types.DidOpenTextDocumentParams) -> None:
+        session.open(params.text_document)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def changed(params: types.DidChangeTextDocumentParams) -> None:
+        session.change(params)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def closed(params: types.DidCloseTextDocumentParams) -> None:
+        session.close(params.text_document.uri)
+
+
+def _answer_questions(server: LanguageServer, session: Session) -> None:
+    async def about(uri: str, question: Callable[[Analysis], T]) -> T | None:
+        if path_of(uri) not in session.texts:
+            return None
+        analysis = await session.analysis(path_of(uri))
+        return await session.quick.run(lambda: question(analysis))
+
+    @server.feature(
+        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[".", ">", ":"])
+    )
+    async def complete(params: types.CompletionParams) -> types.CompletionList:
+        items = await about(
+            params.text_document.uri, lambda found: navigation.complete(found, params.position)
+        )
+        return types.CompletionList(is_incomplete=False, items=items or [])
+
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def hover(params: types.HoverParams) -> types.Hover | None:
+        return await about(params.text_document.uri, lambda found: navigation.hover(found, params.position))
+
+    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
+    async def define(params: types.DefinitionParams) -> types.Location | None:
+        texts = dict(session.texts)
+        return await about(
+            params.text_document.uri, lambda found: navigation.define(found, params.position, texts)
+        )
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=_ACTION_KINDS))
+    async def act(params: types.CodeActionParams) -> list[types.CodeAction]:
+        actions = await about(params.text_document.uri, lambda found: _actions(found, params)) or []
+        only = tuple(params.context.only or [""])
+        return [action for action in actions if (action.kind or "").startswith(only)]
+
+
+def _actions(analysis: Analysis, params: types.CodeActionParams) -> list[types.CodeAction]:
+    uri, line = params.text_document.uri, params.range.start.line
+    actions = quick_fixes(analysis, uri, params.range)
+    cursor = analysis.cursor(params.range.start)
+    if cursor and cursor.embedded is None and comment_at(analysis.text, line):
+        title = "Generate OCL from this comment"
+        command = types.Command(title=title, command=GENERATE, arguments=[{"uri": uri, "line": line}])
+        actions.append(types.CodeAction(title, types.CodeActionKind.RefactorRewrite, command=command))
+    return actions
+
+
+def _add_command(
+    server: LanguageServer, name: str, run: Callable[[Sequence[Any]], Awaitable[object]]
+) -> None:
+    @server.command(name)
+    async def command(*arguments: Any) -> object:
+        try:
+            return await run(arguments)
+        except PathOCLError as error:
+            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
