@@ -129,6 +129,133 @@ _SYNONYMS = """
     outgoing outbound : leave out exit
     initial start first : begin starting
     final end last : terminate
+    member : reader borrower patron subscriber user membership client customer
+    user account : login
+    customer client : subscriber policyholder diner tenant account
+    employee staff : crew hire clerk
+    guest visitor attendee : spectator
+    artist performer musician band : act
+    actor performer : cast
+    player athlete competitor contestant : footballer roster squad
+    referee umpire official judge
+    applicant candidate
+    tenant renter lessee occupant resident
+    landlord lessor owner
+    developer programmer engineer
+    nurse carer caregiver
+    mechanic technician engineer
+    courier driver rider
+    pilot captain : fly flown flew
+    cook chef
+    waiter server
+    advisor adviser consultant counsellor mentor
+    agent broker representative rep
+    reviewer referee assessor examiner evaluator
+    organizer organiser host : organize organise
+    speaker presenter : speak present
+    administrator admin
+    deputy substitute backup replacement
+    external contractor freelancer
+    animal pet creature
+    enclosure cage pen
+    book : title volume novel
+    copy exemplar
+    paper article submission manuscript publication
+    event show concert performance screening gig
+    session class lesson workshop slot
+    appointment visit consultation
+    meeting conference session
+    trip journey tour ride voyage route
+    booking reservation : stay
+    contract agreement lease
+    policy : insurance cover
+    subscription plan membership
+    ticket issue task
+    request application
+    bid offer
+    offer quote quotation proposal
+    transaction transfer payment
+    delivery shipment
+    dish meal course
+    drug medicine medication
+    dose dosage
+    room hall chamber
+    ward unit
+    warehouse depot storehouse
+    branch office site location station
+    building facility premises venue
+    space spot slot bay place
+    machine device equipment appliance
+    part component piece
+    bike bicycle cycle
+    wagon carriage coach car
+    stop station halt
+    message post
+    file document attachment
+    folder directory
+    group team club
+    version revision release
+    seat place spot
+    price cost fee fare rate : owe charge bill sell
+    fee fine debt due outstanding balance : owe arrears
+    salary wage : paycheck
+    fee rate : earn paid
+    deposit prepayment advance
+    tax vat duty
+    interest rate
+    commission cut
+    revenue turnover income sale
+    expense cost spending expenditure : spend spent
+    contribution donation gift : give donate
+    coverage cover : insure insured
+    deductible excess
+    payout compensation settlement : pay paid
+    refund reimbursement
+    renewal extension : extend prolong renew
+    share percentage stake portion
+    load payload cargo : carry
+    capacity limit maximum : take fit accommodate size space
+    duration length : period term runtime
+    floor storey story level
+    estimate forecast
+    experience seniority tenure
+    attempt try retry
+    win victory : won
+    loss defeat : lost lose
+    reason justification explanation cause note
+    start from : effect effective kick went
+    end to until : over lapse run
+    issue issued : date raise
+    order ordered : place placed
+    hire hired joined : recruit employ start
+    publication published release : publish appear
+    enrolment enrollment registration : enrol enroll register take attend
+    assignee assigned : responsible handle work
+    return returned : back
+    delivered : arrive
+    discharge discharged release released : leave
+    admission admitted : admit
+    cancelled : void withdrawn
+    closed resolved finished done completed : over
+    open pending outstanding unresolved
+    active current running ongoing valid
+    inactive dormant retired archived
+    expired lapsed
+    damaged broken defective faulty
+    discontinued obsolete retired
+    published public live released
+    private confidential secret
+    approved : sign authorize
+    premium vip
+    permanent tenured
+    temporary casual
+    online remote virtual
+    refrigerated chilled cooled cold
+    occupied taken busy
+    booked reserved
+    senior experienced
+    vegetarian veggie
+    clearance cleared
 """
 
 

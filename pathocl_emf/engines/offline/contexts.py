@@ -24,13 +24,14 @@ def likely_contexts(names: Iterable[Name], atlas: Atlas) -> list[Context]:
         for sense in name.senses:
             if isinstance(sense.element, Operation):
                 operations[sense.element] = min(sense.cost, operations.get(sense.element, sense.cost))
-            for class_name, weight in _homes(sense.element, atlas.model):
+            for class_name, weight in _homes(sense.element, atlas):
                 votes = support.setdefault(class_name, {})
                 votes[name.text] = max(votes.get(name.text, 0), weight * len(name.lemmas) / (1 + 2 * sense.cost))
+    verbs = {s.element for name in names for s in name.senses if s.cost < 0.5 and name.verbal}
     scores = {name: _score(name, support, atlas.model) for name in support}
     classes = sorted(scores, key=lambda name: -scores[name])[:_MOST_CLASSES]
     named = sorted(operations, key=lambda operation: operations[operation] - 0.1 * scores.get(operation.owner, 0))
-    return [Context(name) for name in classes] + [Context(op.owner, op, 0.05) for op in named[:_MOST_OPERATIONS]]
+    return [Context(name) for name in classes] + [Context(op.owner, op, 0.05 + 0.1 * (op not in verbs)) for op in named[:_MOST_OPERATIONS]]
 
 
 def given_contexts(written: str, likely: Iterable[Context], model: ClassModel) -> list[Context]:
@@ -52,17 +53,16 @@ def _class_called(name: str, model: ClassModel) -> str | None:
     return next((key for key, found in model.classes.items() if found.simple_name.lower() == simple), None)
 
 
-def _homes(element: Element, model: ClassModel) -> Iterator[tuple[str, float]]:
+def _homes(element: Element, atlas: Atlas) -> Iterator[tuple[str, float]]:
     if isinstance(element, Class):
         yield element.name, 1.5
         yield from ((parent, 0.3) for parent in element.supertypes)
     elif isinstance(element, Property | Operation):
         yield element.owner, 1.0
-        if isinstance(element, Property) and element.target in model.classes:
+        if isinstance(element, Property) and element.target in atlas.model.classes:
             yield element.target or "", 0.5
-    elif isinstance(element, Literal):
-        wanted = EnumType(element.enumeration)
-        yield from ((c.name, 0.7) for c in model.classes.values() if any(p.type == wanted for p in c.properties))
+    else:
+        yield from ((name, 0.7) for name in atlas.bearers(element))
 
 
 def _score(class_name: str, support: dict[str, dict[str, float]], model: ClassModel) -> float:

@@ -28,7 +28,7 @@ _BEAM = 8
 _MOST_PARSES = 40
 _MOST_STEPS = 40_000
 # The dearest reading that is still given: an allowance for the sentence, and one for each of its words.
-_LIMIT, _LIMIT_PER_WORD = 2.4, 0.08
+_LIMIT, _LIMIT_PER_WORD = 1.7, 0.05
 # A second reading this close to the first is a real rival.
 _RIVALRY = 0.08
 
@@ -74,7 +74,7 @@ class Synthesizer:
         if cues.merely_permits(tokens):
             return Synthesis(reason="the sentence permits something and rules nothing out")
         parses = _parses(leaves)
-        search = Search(self._atlas, _LIMIT + _LIMIT_PER_WORD * len(tokens), _MOST_STEPS, cues.is_transitive(tokens))
+        search = Search(self._atlas, _LIMIT + _LIMIT_PER_WORD * len(tokens), _MOST_STEPS, cues.is_transitive(tokens), cues.call_bias(tokens))
         found = self._readings(meanings(parses, contexts, search), tokens)
         readings = [reading for _, reading in zip(range(max(k, 2)), found, strict=False)]
         if not readings:

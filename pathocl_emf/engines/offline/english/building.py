@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 from typing import TypeAlias
 
 from pathocl_emf.engines.offline.english import syntax as s
@@ -14,12 +15,14 @@ Scale: TypeAlias = tuple[str, Name | None]
 Bounds: TypeAlias = tuple[s.Bound, ...]
 
 YOU = s.Pronoun("you")
+THAT = s.Pronoun("that owner", possessive=True)
 RESULT = s.Pronoun("result")
 SUCCESS = s.Statement(RESULT, s.State("true"))
-# Dimensions that the grammar implies. Without senses, they match attributes by their words.
 TIME = Name("time", ("time",))
-LIMIT = Name("limit", ("limit",))
-NAMING = Name("name", ("name",))
+LIMIT = Name("limit", ("limit",), implied=True)
+DURATION = Name("duration", ("duration",), implied=True)
+NEEDING = Name("need", ("need",))
+NAMING = Name("name", ("name",), implied=True)
 
 _NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "=": "<>", "<>": "="}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -129,6 +132,8 @@ def exceeding(scale: Scale, noun: s.Noun, standard: s.Phrase) -> s.Noun:
 
 
 def coordinated(left: s.Phrase, connective: str, right: s.Phrase) -> s.Coordination | None:
+    if isinstance(left, s.Number) and isinstance(right, s.Number):
+        left = replace(left, unit=left.unit or right.unit)
     if isinstance(left, s.Coordination) and left.connective == ",":
         return s.Coordination(connective, (*left.parts, right))
     if isinstance(left, s.Coordination) or (isinstance(right, s.Coordination) and right.connective == ","):
@@ -153,7 +158,7 @@ def sharing_head(
 def sharing_complement(
     determiner: str | None, first: s.Noun, connective: str, second: s.Noun, owner: s.Phrase | None
 ) -> s.Coordination:
-    again = s.Pronoun("that owner", possessive=True) if owner else None
+    again = THAT if owner else None
     left = replace(determined(determiner or "bare", first), owner=owner)
     return s.Coordination(connective, (left, replace(determined(determiner or "bare", second), owner=again)))
 
@@ -217,7 +222,7 @@ def between(low: s.Phrase, high: s.Phrase, *, strict: bool = False) -> s.Junctio
     if isinstance(low, s.Number) and isinstance(high, s.Number) and low.unit is None:
         low = replace(high, value=low.value)
     if isinstance(low, s.Noun) and isinstance(high, s.Noun) and high.determiner == "bare":
-        high = replace(high, determiner="the", owner=low.owner and s.Pronoun("that owner", possessive=True))
+        high = replace(high, determiner="the", owner=low.owner and THAT)
     return s.Junction("and", s.Compare(">" if strict else ">=", low), s.Compare("<" if strict else "<=", high))
 
 
@@ -248,7 +253,7 @@ def summed(predicate: s.Predicate) -> s.Predicate | None:
 
 def at_once(predicate: s.Predicate) -> s.Predicate | None:
     if isinstance(predicate, s.Relate) and isinstance(predicate.object, s.Noun) and predicate.object.bounds:
-        return s.AtOnce(predicate)
+        return s.AtOnce(replace(predicate, object=only(predicate.object)) if predicate.object.bounds[0].standard == s.Number(1) else predicate)
     return None
 
 
@@ -261,7 +266,10 @@ def doing_both(first: Name, second: Name, relation: s.Relate) -> s.Predicate | N
     if not (isinstance(relation.object, s.Noun) and relation.object.determiner in ("same", "different")):
         return None
     operator = "=" if relation.object.determiner == "same" else "<>"
-    return s.Compare(operator, s.Measured(s.Pronoun("it"), second), first)
+    if relation.object.name.head in ("day", "time", "date", "year"):
+        return s.Compare(operator, s.Measured(s.Pronoun("it"), second), first, temporal=True)
+    one, other = (modified(determined("the", relation.object), s.Inverse(THAT, verb)) for verb in (first, second))
+    return s.Embedded(s.Statement(one, s.Compare(operator, other)))
 
 
 def bound_first(operator: str, preposition: str, number: float, noun: s.Noun) -> s.Relate:
@@ -341,3 +349,62 @@ def event(operation: Name, phrase: s.Phrase | None = None) -> s.Statement:
 def asking(_: str, receiver: s.Phrase, wanted: s.Phrase) -> s.Statement | None:
     """ "Asking a library for its books" calls the operation that is named after what is asked for."""
     return event(wanted.name, receiver) if isinstance(wanted, s.Noun) and not wanted.modifiers else None
+
+
+def repeatedly(predicate: s.Predicate) -> s.Predicate | None:
+    return s.Repeatedly(predicate) if isinstance(predicate, s.Relate) else None
+
+
+def once(predicate: s.Predicate) -> s.Predicate | None:
+    return s.Not(s.Repeatedly(predicate)) if isinstance(predicate, s.Relate) else None
+
+
+def reserved(thing: s.Noun, owners: s.Noun) -> s.Statement:
+    return s.Statement(only(owners), s.Relate(determined("a", thing)))
+
+
+def threshold(attribute: str, operator: str, limit: str) -> s.Compare:
+    """What words such as "free" and "adult" say of an attribute."""
+    return s.Compare(operator, s.Number(int(limit)), Name(attribute, (attribute,), implied=True))
+
+
+def one_among(determiner: str, group: s.Noun) -> s.Noun | None:
+    """ "nobody on the staff"."""
+    return determined(determiner, group) if group.determiner == "the" else None
+
+
+def perfect(_: str, denial: str | None, predicate: s.Predicate) -> s.Predicate | None:
+    verb = getattr(predicate, "verb", None) or getattr(predicate, "name", None) or getattr(predicate, "dimension", None)
+    if verb is not None and not verb.participle:
+        return None
+    return s.Not(predicate) if denial else predicate
+
+
+def found_among(group: s.Noun, denied: bool, kind: s.Noun) -> s.Clause:
+    """ "Among the guests there is a doctor"."""
+    counting = replace(group, determiner=kind.determiner if kind.bounds or kind.determiner == "no" else "one of", bounds=kind.bounds)
+    statement = s.Statement(counting, s.Is(replace(kind, determiner="a", bounds=())))
+    return s.Denial(statement) if denied else statement
+
+
+def share_of(operator: str | None, share: Fraction, group: s.Noun) -> s.Noun | None:
+    """ "at least half of the members"."""
+    if share >= 1 or group.bounds or not group.name.plural:
+        return None
+    return outnumbering(operator or "=", group, s.Scaled(share, s.Pronoun("all of them")))
+
+
+def in_ratio(bounds: Bounds, noun: s.Noun, per: float, other: s.Noun) -> s.Noun | None:
+    """ "one guide for every ten visitors"."""
+    if len(bounds) > 1 or not isinstance(figure := bounds[0].standard, s.Number) or not per:
+        return None
+    ratio = Fraction(str(figure.value)) / Fraction(str(per))
+    return outnumbering(bounds[0].operator or ">=", noun, s.Scaled(ratio, s.Aggregate("count", determined("the", other))))
+
+
+def so_often(verb: Name, thing: s.Noun | None, bounds: Bounds) -> s.Predicate | None:
+    """ "is renewed at most twice" counts the renewals."""
+    if thing is not None and thing.determiner not in ("a", "the", "every", "any"):
+        return None
+    count = s.Relate(counted(bounds, s.Noun(replace(verb, plural=True))))
+    return s.Embedded(s.Statement(thing, count)) if thing else count

@@ -36,6 +36,14 @@ def tells_outcome(tokens: Sequence[Token]) -> bool:
     return bool(_AFTERWARDS.search(text)) or not _BEFOREHAND.search(text)
 
 
+def call_bias(tokens: Sequence[Token]) -> float:
+    """How much likelier a verb means a call than a state: "can be shipped", but "are not enrolled"."""
+    text = _text(tokens)
+    if _MAY.search(text) or _AFTERWARDS.search(text):
+        return 0.35
+    return 0 if _BEFOREHAND.search(text) or re.search(r"\b(if|when|whenever)\b", text) else -0.7
+
+
 def is_transitive(tokens: Sequence[Token]) -> bool:
     return any(token.word in ("indirect", "indirectly", "transitively") for token in tokens)
 

@@ -67,9 +67,10 @@ _PHRASES: dict[str, dict[str, str]] = {
         "be": "is|are|be|was|were|been|being|stay|stays|remain|remains|become|becomes|get|gets|count as"
         "|counts as|lie|lies|fall|falls|go|goes|drop|drops|come|comes|act as|acts as|serve as|serves as"
         "|marked as|marked|flagged as|flagged|set to|considered|listed as|registered as|rise|rises|turn|turns"
-        "|end up|ends up|kept|classified as|recorded as|appear as|appears as|run|runs|sit|sits",
+        "|end up|ends up|kept|classified as|recorded as|appear as|appears as|run|runs|sit|sits"
+        "|found|measured|located|made|stand|stands",
     },
-    "HAVE": {"have": "has|have|had|having|has got|have got"},
+    "HAVE": {"have": "has|have|had|having|has got|have got|is made up of|are made up of|be made up of"},
     "WHO": {"who": "who|that|which|whom"},
     "IF": {
         "if": "if|when|whenever|where|in case|provided|provided that|as long as|so long as|while|as soon as"
@@ -89,7 +90,7 @@ _PHRASES: dict[str, dict[str, str]] = {
             *("about", "towards", "upon", "amongst", "throughout", "aboard", "over", "using", "behind"),
         )
     }
-    | {"in": "in|part of|a part of|on board", "of": "of|out of"},
+    | {"in": "in|part of|a part of|on board|from within|from among|a member of|members of", "of": "of|out of"},
     "WITHOUT": {"without": "without|lacking|outside|outside of"},
     # Before a number: "at most 5".
     "BOUND": {
@@ -104,7 +105,7 @@ _PHRASES: dict[str, dict[str, str]] = {
     # After a number: "5 or more".
     "OR_BEYOND": {
         ">=": "or more|or above|or over|or greater|or higher|and above|and over|and up|at least|minimum"
-        "|or later|or larger|at the least|or up",
+        "|or later|or better|or larger|at the least|or up",
         "<=": "or less|or fewer|or below|or under|or lower|and under|and below|at most|maximum|max"
         "|or earlier|or smaller|at the most",
     },
@@ -137,19 +138,20 @@ _PHRASES: dict[str, dict[str, str]] = {
         "|overrun|overruns",
         "=": "equal|equals|match|matches|matching|correspond to|corresponds to|coincide with|coincides with"
         "|amount to|amounts to|agree with|agrees with|reflect|reflects|keeps|records|stores|holds|gives"
-        "|shows|states|come to|comes to",
+        "|shows|states|come to|comes to|works out at|works out to",
         "<>": "differ from|differs from",
-        ">=": "reach|reaches|cover|covers|meet|meets",
+        ">=": "start at|starts at|start from|starts from|reach|reaches|reached|cover|covers|meet|meets",
         "<": "undercut|undercuts",
-        "<=": "fit|fits|fit in|fits in|fit within|fits within|fit into|fits into",
+        "<=": "top out at|tops out at|max out at|maxes out at|peak at|peaks at|stop at|stops at",
     },
+    "FITS": {"": "fit|fits|fit in|fits in|fit within|fits within|fit into|fits into|be covered by"},
     "PRECEDES": {
         "<": "precede|precedes|predate|predates|preceding",
         ">": "follow|follows|postdate|postdates",
     },
     "ADDS_UP": {
         "": "add up to|adds up to|sum to|sums to|sum up to|sums up to|total|totals|adding up to|totalling"
-        "|totaling",
+        "|totaling|come to|comes to|amount to|amounts to|make up",
     },
     "SIGN": {"> 0": "positive", "< 0": "negative", ">= 0": "nonnegative|a natural number", "<> 0": "nonzero"},
     "STATE": {
@@ -198,6 +200,27 @@ _PHRASES: dict[str, dict[str, str]] = {
         "|put together|in sum|between them|all together|collectively|jointly",
     },
     "SPAN": {"": "period|time frame|timeframe|time span|dates|duration|term|date range|time window|lifetime"},
+    "VERB": {
+        "have": "look after|looks after|take care of|takes care of|care for|cares for|deal with|deals with"
+        "|consist of|consists of|come with|comes with|take on|takes on|sign up for|signs up for",
+    },
+    "RESERVED": {
+        "": "reserved for|only for|restricted to|limited to|only available to|available only to|only open to"
+        "|open only to|exclusive to|only available for|only allowed for|only granted to|only given to"
+        "|only offered to|allowed only for|only allowed on|only possible for|only permitted for",
+    },
+    "REPEATEDLY": {"": "twice|more than once|two times|multiple times|several times|more than one time|again"},
+    "ONCE": {"": "once|at most once|only once|once at most|once only|no more than once|at most one time"},
+    # An attribute, an operator and a number.
+    "THRESHOLD": {
+        "age >= 18": "adult|of age|of legal age",
+        "age < 18": "underage|under age",
+        "price = 0": "free|free of charge",
+        "balance < 0": "overdrawn|in the red",
+        "stock = 0": "out of stock|sold out",
+    },
+    "AGE_GROUP": {"age >= 18": "adult|adults", "age < 18": "minor|minors"},
+    "OFTEN": {"1": "once", "2": "twice", "3": "thrice"},
     "ORDINAL": {"first": "first", "last": "last|final"},
     "OPERATOR": {
         "+": "plus|+|added to|increased by|together with",
@@ -256,7 +279,7 @@ _FILLERS = {
     "|in the model|in the database|whatsoever|afterwards|of any kind|without exception|directly|indirectly"
     "|directly or indirectly|either directly or indirectly|transitively|not even indirectly|even indirectly"
     "|whether directly or indirectly|neither directly nor indirectly|or indirectly|direct and indirect"
-    "|direct or indirect|system wide|globally|across the system|at any given moment|successfully",
+    "|direct or indirect|somewhere|anywhere|automatically|immediately|system wide|globally|across the system|at any given moment|successfully",
     0.15: ",|:|own|very|given|respective|corresponding|associated|related|specified|individual|particular"
     "|actual|whole|entire|existing|single|current|please|note that|it holds that|ensure that|make sure that"
     "|make sure|it must hold that|it is required that|we require that|the system must ensure that"
@@ -266,6 +289,8 @@ _FILLERS = {
     0.3: "at the same time|at a time|at once|simultaneously|at one time|at any one time|concurrently|in total"
     "|altogether|overall|out|up|off|down|allowed|permitted|recorded|stated|on file|on record|listed|in length"
     "|in value|of age|in size|exactly|all|each|away|back|in all|full|there|registered|assigned|defined",
+    0.45: "annual|yearly|monthly|weekly|daily|hourly|official|agreed|planned|scheduled|stored|available"
+    "|permissible|declared|designated|chosen|selected|requested|underlying|resulting|remaining|outright",
     0.6: "new|valid|first|real|proper|set",
 }
 
@@ -295,6 +320,7 @@ GRAMMATICAL = frozenset(_GRAMMATICAL.split())
 _LIGHT_VERBS = """have contain include hold belong own possess carry comprise consist involve associate link relate
     connect attach assign refer use make get take keep list specify record define give provide need require
     feature offer allocate locate place appear name state show come go compose tie register store set put
-    receive cover concern reference point apply occur map bear sit reside lie exist know base maintain do"""
+    receive cover concern reference point apply occur map bear sit reside lie exist know base maintain do
+    work find house host employ handle serve accept add enter attend join run"""
 # Verbs that say no more than that two things are linked.
 LIGHT_VERBS = frozenset(_LIGHT_VERBS.split())

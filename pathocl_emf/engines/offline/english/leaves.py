@@ -14,13 +14,15 @@ from pathocl_emf.engines.offline.english.function_words import (
     LONGEST_PHRASE,
 )
 from pathocl_emf.engines.offline.english.syntax import Text
-from pathocl_emf.engines.offline.english.tokens import Token
+from pathocl_emf.engines.offline.english.tokens import Token, lemma_of
 from pathocl_emf.engines.offline.lexicon.grounding import Lexicon, Word
 from pathocl_emf.engines.offline.lexicon.senses import Name, Sense
-from pathocl_emf.engines.offline.lexicon.thesaurus import COMPARATIVES, SCALES, UNITS
+from pathocl_emf.engines.offline.lexicon.thesaurus import COMPARATIVES, PHRASAL, SCALES, UNITS
 from pathocl_emf.model.elements import Association, Operation
 from pathocl_emf.retrieval.words import identifier_words, singular
 
+_PLAIN = LIGHT_VERBS | {phrase[0] for phrase in (*FUNCTION_PHRASES, *FILLERS) if len(phrase) == 1}
+_RANKS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _LONGEST_NAME = 5
 _MOST_SKIPPED = 1.5
 # A sense dearer than this is too far from the words to be worth trying.
@@ -34,8 +36,15 @@ class Leaves:
         self._tokens = tokens
         self._lexicon = lexicon
         self._words = [_words(token) for token in tokens]
-        content = (word for words in self._words for word in words if word.text not in GRAMMATICAL)
-        self._alike = lexicon.likenesses(dict.fromkeys(content))
+        self._phrasal = {
+            (start, end): Word(PHRASAL[phrase], lemma_of(PHRASAL[phrase]))
+            for start in range(len(tokens))
+            for end, phrase in self._phrases(start)
+            if phrase in PHRASAL
+        }
+        every = (word for words in (*self._words, self._phrasal.values()) for word in words)
+        content = (word for word in every if word.text not in GRAMMATICAL)
+        self._alike = lexicon.likenesses(dict.fromkeys(content), _PLAIN)
         self.names = {span: name for span in self._spans() if (name := self._name(*span))}
         self._skips = [self._skips_from(start) for start in range(len(tokens))] + [{len(tokens): 0.0}]
 
@@ -74,6 +83,10 @@ class Leaves:
         tokens = self._tokens[start:end]
         words = [word for place in range(start, end) for word in self._words[place]]
         senses = tuple(s for s in self._lexicon.senses(words, self._alike) if s.cost <= _DEAREST_SENSE)
+        if (meant := self._phrasal.get((start, end))) and (others := self._lexicon.senses([meant], self._alike)):
+            senses = tuple(sorted((*senses, *others), key=lambda sense: sense.cost))
+            participle = meant.text.endswith(("ed", "ing", "paid", "active"))
+            return Name(meant.text, (meant.lemma,), senses, participle=participle, verbal=True)
         if tokens[-1].called:
             senses = tuple(sense for sense in senses if isinstance(sense.element, Operation))
         if len(tokens) > 1 and not senses:
@@ -84,6 +97,7 @@ class Leaves:
             senses,
             plural=singular(words[-1].text) != words[-1].text,
             participle=tokens[0].tag in ("VBN", "VBD") or tokens[0].word.endswith("ed"),
+            verbal=tokens[0].tag.startswith("VB") or (start > 0 and self._tokens[start - 1].tag in ("MD", "TO")),
         )
 
     def _phrases(self, start: int) -> Iterator[tuple[int, tuple[str, ...]]]:
@@ -105,7 +119,8 @@ class Leaves:
         for end, phrase in self._phrases(start):
             if phrase in FILLERS:
                 name = self.names.get((start, end))
-                named = name is not None and any(sense.cost < 0.3 for sense in name.senses)
+                near = 0.8 if (start, end) in self._phrasal else 0.3
+                named = name is not None and any(sense.cost < near for sense in name.senses)
                 yield end, FILLERS[phrase] + 0.7 * named
         if tokens[start].word in ("(", ")"):
             yield start + 1, 0.02
@@ -119,7 +134,9 @@ class Leaves:
         yield Item(token.word, start + 1, 0, token.word)
         for end, phrase in self._phrases(start):
             for category, value in FUNCTION_PHRASES.get(phrase, ()):
-                yield Item(category, end, 0, value)
+                yield Item(category, end, 0, Name(value, (value,)) if category == "VERB" else value)
+        if token.word in _RANKS:
+            yield Item("RANK", start + 1, 0, _RANKS.index(token.word) + 1)
         if token.kind == "number":
             yield Item("NUMBER", start + 1, 0, token.number)
         if token.kind == "text":
@@ -139,22 +156,27 @@ class Leaves:
         if end > start:
             yield Item("TEXT", end, 0.6, Text(" ".join(t.text for t in self._tokens[start:end])))
         elif (token.word,) not in FUNCTION_PHRASES:
-            yield Item("TEXT", start + 1, 1.3, Text(token.text, evident=False))
+            labelled = self._tokens[start - 1].word in ("name", "named", "called", "titled") and token.tag[:2] != "VB"
+            yield Item("TEXT", start + 1, 0.5 if labelled else 1.0, Text(token.text, evident=labelled))
 
     def _name_items(self, name: Name, start: int, end: int) -> Iterator[Item]:
         first, last = self._tokens[start], self._tokens[end - 1]
         things = tuple(sense for sense in name.senses if not isinstance(sense.element, Association))
-        verbal = first.tag.startswith("VB") or (start > 0 and self._tokens[start - 1].tag in ("MD", "TO"))
+        verbal = name.verbal
         if things:
             noun = replace(name, senses=things, floor=things[0].cost)
             yield Item("NAME", end, noun.floor + 0.4 * (last.tag in ("VB", "VBZ", "VBP")), noun)
         if operations := _only_operations(name.senses):
             yield Item("OPERATION", end, operations[0].cost, replace(name, senses=operations, floor=operations[0].cost))
-        if first.kind != "word" or first.word in GRAMMATICAL:
+        if things and end > start + 1 and first.word in GRAMMATICAL | {"out"}:
+            yield Item("IDIOM", end, noun.floor, noun)
+        if first.kind != "word" or (first.word in GRAMMATICAL and (start, end) not in self._phrasal):
             return
+        if not things and first.tag.startswith("NN") and first.word not in _PLAIN and singular(first.word) not in UNITS:
+            yield Item("STRANGER", end, 0, name)
         if verbal or name.participle or (end == start + 1 and first.tag.startswith(("NN", "JJ"))):
             yield Item("VERB", end, 0 if verbal or name.participle else 0.7, name)
-        if name.participle or first.word.endswith("ing"):
+        if name.participle or name.text.split()[0].endswith("ing"):
             yield Item("PARTICIPLE", end, 0, name)
         if end == start + 1:
             yield from _word_items(name, first, end)
@@ -170,7 +192,7 @@ def _word_items(name: Name, token: Token, end: int) -> Iterator[Item]:
         yield Item("COMPARATIVE", end, 0, (SCALES[COMPARATIVES[token.word]], name))
     if token.word in SCALES or (name.senses and token.tag == "JJ"):
         yield Item("DEGREE", end, 0, (SCALES.get(token.word, ">"), name))
-    if token.tag == "JJ" and not name.senses:
+    if token.word in ("worth", "aged", "due") or (token.tag == "JJ" and not name.senses):
         # As in "responsible for": with a preposition an adjective relates two things, like a verb.
         yield Item("PARTICIPLE", end, 0.3, name)
 

@@ -190,6 +190,18 @@ class AtOnce:
 
 
 @dataclass(frozen=True, slots=True)
+class Repeatedly:
+    relation: Relate
+
+
+@dataclass(frozen=True, slots=True)
+class Embedded:
+    """A predicate that is easiest put as a clause, in which the pronoun "that owner" is the subject."""
+
+    clause: Clause
+
+
+@dataclass(frozen=True, slots=True)
 class Change:
     """What an operation does to the subject: it goes up or down by an amount, or gains or loses a member."""
 
@@ -210,6 +222,8 @@ Predicate: TypeAlias = (
     | Junction
     | Circumstance
     | AtOnce
+    | Repeatedly
+    | Embedded
     | Change
 )
 

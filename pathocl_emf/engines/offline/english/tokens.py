@@ -6,6 +6,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cache
 from typing import Literal
 
 from pathocl_emf.retrieval.language import load_pipeline
@@ -162,3 +163,9 @@ def _tagged(tokens: list[Token]) -> list[Token]:
         replace(token, lemma=tagged.lemma_.lower() if token.kind == "word" else token.word, tag=tagged.tag_)
         for token, tagged in zip(tokens, document, strict=True)
     ]
+
+
+@cache
+def lemma_of(word: str) -> str:
+    """The dictionary form of a verb that stands alone."""
+    return _tagged([Token(text, text) for text in ("it", "has", word)])[-1].lemma

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from pathocl_emf.engines.offline.lexicon.senses import Element, Literal, Sense
-from pathocl_emf.engines.offline.lexicon.thesaurus import OPPOSITES, UNITS, stem
+from pathocl_emf.engines.offline.lexicon.thesaurus import OPPOSITES, PARAPHRASES, UNITS, stem
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Association, Class, Operation, Parameter, Property
 from pathocl_emf.model.types import BOOLEAN
@@ -29,6 +29,11 @@ _SILENT = {
     **dict.fromkeys(("by", "date", "time", "number", "count", "amount", "value", "current", "flag"), 0.25),
     **dict.fromkeys(("list", "total", "percent", "percentage", "per", "owned", "e", "level"), 0.25),
 }
+# Words that only say what kind of thing the word before them is: an "email address" is an `email`.
+_CLASSIFIERS = frozenset(
+    {"address", "number", "date", "time", "amount", "code", "rate", "level", "count", "figure", "percentage"}
+    | {"status", "score", "balance", "fee", "member", "rating", "reading", "charge", "price", "text", "size"}
+)
 _NEGATIVE_PREFIX = re.compile(r"^(un|in|non|dis|im|ir|il)(?=\w{4})")
 _MOST_SENSES = 40
 # Embedding every name of a large model would take seconds, so only those near a word already found are.
@@ -66,6 +71,8 @@ class Lexicon:
         for word in self._by_word:
             self._by_stem[stem(word)].append(word)
         self._vocabulary = list(self._by_word)
+        self._short_forms = {word for element, _ in named for word in split_identifier(element.name)}
+        self._short_forms -= self._by_word.keys()
         self._vectors: dict[str, Vectors] = {}
 
     def _index(self, index: int, entry: _Entry) -> None:
@@ -77,10 +84,14 @@ class Lexicon:
         for word in re.findall(r"[^\W\d]{3,}", summary.lower()):
             self._by_documentation[singular(word)].add(index)
 
-    def likenesses(self, words: Iterable[Word]) -> dict[Word, dict[str, float]]:
-        """For each word of a sentence, the model's words that it may stand for, each at a cost."""
+    def likenesses(self, words: Iterable[Word], plain: Container[str]) -> dict[Word, dict[str, float]]:
+        """For each word of a sentence, the model's words that it may stand for, each at a cost.
+
+        A word that is `plain` has a meaning in the grammar, so none is guessed for it.
+        """
         found = {word: self._alike(word) for word in words}
         strange = [word for word, alike in found.items() if min(alike.values(), default=1) > _DERIVED]
+        strange = [word for word in strange if word.lemma not in plain and word.text not in plain]
         nearby = self._nearby_words(found.values())
         if strange and nearby:
             vectors = self._embed([*(word.lemma for word in strange), *nearby])
@@ -94,10 +105,13 @@ class Lexicon:
         """The elements whose name accounts for every one of the words, cheapest first."""
         options = [alike.get(word) or {word.text: 0.0} for word in words]
         costs = dict.fromkeys(self._documented(words), _DOCUMENTED)
-        for index in {i for word in options[-1] for i in self._by_word.get(word, ())}:
+        spelling = singular("".join(word.text for word in words))
+        for variant in PARAPHRASES.get(spelling, ()):
+            costs |= dict.fromkeys(self._by_spelling.get(variant, ()), _DERIVED)
+        for index in {i for word in options[0] for i in self._by_word.get(word, ())}:
             if (cost := _alignment(words, options, self._entries[index])) is not None:
                 costs[index] = min(cost, costs.get(index, cost))
-        for index in self._by_spelling.get(singular("".join(word.text for word in words)), ()):
+        for index in self._by_spelling.get(spelling, ()):
             costs[index] = 0
         found = [
             Sense(self._entries[index].element, cost + _reluctance(self._entries[index].element))
@@ -122,16 +136,17 @@ class Lexicon:
                     yield Sense(entry.element, cost, negated=True)
 
     def _alike(self, word: Word) -> dict[str, float]:
-        forms = {singular(word.text), word.lemma}
+        forms = {singular(word.text), word.lemma, re.sub(r"(?<=\w{5})ly$", "", word.text)}
         found: dict[str, float] = {}
         for synonym in sorted({other for form in forms for other in SYNONYMS.get(form, ())}):
             found |= dict.fromkeys(self._by_stem.get(stem(synonym), ()), _SYNONYM + _DERIVED)
         found |= {s: _SYNONYM for form in forms for s in SYNONYMS.get(form, ()) if s in self._by_word}
-        if not forms & self._by_word.keys():
+        if not forms & self._by_word.keys() or word.text[:3] in self._short_forms:
             found |= dict.fromkeys(self._near_spellings(singular(word.text)), _MISSPELT)
         for form in forms:
             found |= dict.fromkeys(self._by_stem.get(stem(form), ()), _DERIVED)
-        found |= {form: 0.1 for form in (word.lemma, *expand(word.text)[-1:]) if form in self._by_word}
+        written_out = map(singular, expand(word.text)[-1:])
+        found |= {form: 0.1 for form in (word.lemma, *written_out) if form in self._by_word}
         if singular(word.text) in self._by_word:
             found[singular(word.text)] = 0
         return found
@@ -143,6 +158,9 @@ class Lexicon:
         for other in self._vocabulary:
             if len(other) <= 5 and other not in SYNONYMS and other not in _SILENT and abbreviates(other, word):
                 yield other
+        # A short form such as `sec` may stand for something else than it usually does.
+        for short in (word[:3], word[:4]):
+            yield from (full for full in expand(short) if short in self._short_forms and full != short)
 
     def _nearby_words(self, found: Iterable[dict[str, float]]) -> list[str]:
         if len(self._vocabulary) <= _MOST_EMBEDDED:
@@ -201,6 +219,10 @@ def _alignment(words: Sequence[Word], options: Sequence[dict[str, float]], entry
         best = min(((alike[w], place) for place, w in unsaid.items() if w in alike), default=None)
         if best is None and word.text in ("of", "the") and word is not words[0]:
             cost += 0.1
+        elif best is None and last >= 0 and word is words[-1] and singular(word.text) in _CLASSIFIERS:
+            if not isinstance(entry.element, Property) or unsaid or (entry.element.target and word.lemma != "member"):
+                return None
+            cost += 0.35
         elif best is None:
             return None
         else:

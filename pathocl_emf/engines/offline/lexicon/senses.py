@@ -34,8 +34,12 @@ class Name:
     floor: float = 0
     plural: bool = False
     participle: bool = False
+    # Tagged as a verb.
+    verbal: bool = False
     # "somebody" or "something": it stands for an object of any class.
     wildcard: bool = False
+    # Not in the sentence but implied by it, as "age" is by "adult". It matches attributes by their words.
+    implied: bool = False
 
     def __repr__(self) -> str:
         return f"<{self.text}>"

@@ -13,6 +13,30 @@ _OPPOSITES = """start/end begin/end minimum/maximum first/last male/female man/w
     import/export public/private deposit/withdraw deposit/withdrawal predecessor/successor accepted/rejected
     approved/rejected add/remove internal/external junior/senior full/empty net/gross width/height"""
 
+# Names of one thing, where at least one is several words. They are written without spaces.
+_PARAPHRASES = """plate/licenceplate/licenseplate/numberplate/platenumber/registration/registrationnumber/regno
+    surname/lastname/familyname firstname/givenname/forename postcode/postalcode/zip/zipcode
+    username/login/loginname/userid birthday/birthdate/dateofbirth/dob deadline/duedate
+    duration/runningtime/runtime/playingtime mileage/odometer/odometerreading gpa/gradepointaverage"""
+PARAPHRASES = {name: group.split("/") for group in _PARAPHRASES.split() for name in group.split("/")}
+
+# Several words that do the work of one.
+_PHRASAL = """borrowed=out|checked out|on loan|lent out|taken out|loaned out; borrow=check out|take out|takes out
+    ; cancelled=called off; cancel=call off; rejected=turned down; reject=turn down|turns down
+    ; return=come back|comes back|bring back|give back|hand back; returned=brought back|given back|handed back|back
+    ; participate=take part|takes part; participating=taking part; enrol=sign up|signs up; enrolled=signed up
+    ; depart=set off|sets off|take off|takes off; start=go out|goes out|went out|kick off|kicks off|take effect
+    |takes effect; end=run out|runs out; due=fall due|falls due; managing=in charge|responsible
+    ; manage=head up|heads up; submitted=handed in|turned in; submit=hand in; paid=paid for|paid off|paid up
+    ; shipped=sent out|sent off; collected=picked up; collect=pick up; closed=shut down; approved=signed off
+    ; created=set up; finished=over|wrapped up; active=in force|in effect|in use|in service|switched on|turned on
+    ; inactive=switched off|turned off; unemployed=out of work|jobless; pay=chip in|chips in"""
+PHRASAL = {
+    tuple(phrase.split()): word.strip()
+    for word, phrases in (entry.split("=") for entry in _PHRASAL.split(";"))
+    for phrase in phrases.split("|")
+}
+
 # An adjective of degree, its comparative, and whether that means more of the attribute.
 _SCALES = """old/older/> young/younger/< long/longer/> short/shorter/< heavy/heavier/> light/lighter/<
     cheap/cheaper/< dear/dearer/> expensive/pricier/> costly/costlier/> tall/taller/> high/higher/> low/lower/<

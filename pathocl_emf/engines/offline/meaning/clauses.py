@@ -188,6 +188,9 @@ def _connected(clause: s.Connected, scope: Scope) -> Terms:
 
 def _joined(connective: str, first: Expression, second: Expression) -> Expression:
     """A condition that comes second may speak of what the first clause ranges over, so it moves inside."""
+    if connective == "if" and first == Variable(BOOLEAN, "result"):
+        # It defines the query.
+        return t.compare("=", first, second)
     if connective in ("if", "unless", "and"):
         loose = t.free_variables(second)
         if isinstance(first, Iteration) and first.name == "forAll" and loose & {v.name for v in first.variables}:

@@ -11,10 +11,14 @@ from pathocl_emf.engines.offline.meaning import terms as t
 from pathocl_emf.engines.offline.meaning.measures import counterparts
 from pathocl_emf.engines.offline.meaning.quantifiers import tally, total
 from pathocl_emf.engines.offline.meaning.reaching import Reached
+from pathocl_emf.engines.offline.meaning.routes import words_of
 from pathocl_emf.engines.offline.meaning.scope import Binder, Referent, Referents, Scope, Terms, holds
 from pathocl_emf.model.elements import Class, Property
-from pathocl_emf.model.types import CollectionType, element_type
+from pathocl_emf.model.types import INTEGER, CollectionType, element_type
 from pathocl_emf.ocl.tree import Expression
+
+
+_COUNTERS = frozenset({"number", "count", "maximum", "minimum"})
 
 
 class Found(NamedTuple):
@@ -29,15 +33,23 @@ def described(noun: s.Noun, found: Found, scope: Scope) -> Referents:
     for referent, bound in _bound(noun, found, scope):
         *outer, last = referent.binders
         partner = _rival(referent.term, scope) if noun.selector == "other" else scope.partner
+        if partner is None and not (scope.in_subject or noun.bounds or noun.selector):
+            partner = scope.subject if scope.subject and t.class_of(scope.subject) else None
         if noun.selector == "other" and partner is None:
             continue
         inside = bound._replace(positive=False, denied=False, in_subject=False, partner=partner, spread="")
         for restriction, after in restrictions(noun, referent.term, found, inside):
             if partner is not None and noun.selector == "other":
                 restriction = t.conjunction(t.compare("<>", referent.term, partner), restriction)
-            if restriction != t.FALSE:
+            if restriction != t.FALSE and (restriction == t.TRUE or not _is_counter(noun, found.reached.attribute)):
                 whole = Referent(referent.term, (*outer, last._replace(restriction=restriction)))
                 yield from _counted(noun, whole, after.back_in(scope))
+
+
+def _is_counter(noun: s.Noun, attribute: Property | None) -> bool:
+    """Whether a noun such as "guests" is read as `numberOfGuests`, which knows nothing about each guest."""
+    words = set(words_of(attribute.name)) if attribute and attribute.type == INTEGER else set()
+    return len(words) > 1 and not _COUNTERS.isdisjoint(words - set(noun.name.lemmas)) and noun.name.head in words
 
 
 def _rival(term: Expression, scope: Scope) -> Expression | None:
@@ -67,6 +79,9 @@ def _bound(noun: s.Noun, found: Found, scope: Scope) -> Referents:
     objects, given, element, attribute, _ = found.reached
     binders: list[Binder] = []
     cost = 0.0
+    if _is_counter(noun, attribute):
+        limit = attribute is not None and not {"maximum", "minimum"}.isdisjoint(words_of(attribute.name))
+        cost += 0.6 * (not noun.bounds and scope.in_subject) + 0.4 * limit
     if attribute is not None:
         if t.is_many(objects) and noun.bounds and not scope.spread and not attribute.many:
             objects = t.navigate(objects, attribute)
@@ -100,7 +115,7 @@ def _bound(noun: s.Noun, found: Found, scope: Scope) -> Referents:
     else:
         binders.append(Binder(quantifier, objects, None, given, paired=found.paired))
         cost += 0.25 * (noun.name.plural and bool(found.reached.steps) and attribute is None)
-        scope = scope.mention(objects, element)
+        scope = scope.mention(objects, element, given=given)
     for paid in scope.pay(cost):
         yield Referent(binders[-1].variable or objects, tuple(binders)), paid
 
@@ -117,8 +132,16 @@ def _modified(modifiers: Sequence[s.Predicate], term: Expression, so_far: Expres
         yield so_far, scope
         return
     for formula, after in holds(modifiers[0], term, scope):
-        for paid in after.back_in(scope).pay(0.2 * (formula == t.TRUE)):
+        for paid in after.back_in(scope).pay(0.2 * (formula == t.TRUE or _names_a_whole(modifiers[0]))):
             yield from _modified(modifiers[1:], term, t.conjunction(so_far, formula), paid)
+
+
+def _names_a_whole(modifier: s.Predicate) -> bool:
+    """ "of a team" rather says which objects are taken together than that there must be a team."""
+    match modifier:
+        case s.Relate(object=s.Noun(determiner="a", modifiers=(), qualifiers=()), preposition=word):
+            return word in ("of", "in", "on", "for", "at")
+    return False
 
 
 def _qualified(noun: s.Noun, names: Sequence[Name], term: Expression, found: Found | None, scope: Scope) -> Terms:
@@ -148,7 +171,7 @@ def _redundancies(name: Name, noun: s.Noun, term: Expression, found: Found | Non
     # There is only one "the rented car", so the participle cannot be choosing among several.
     single = found is not None and not t.is_many(found.reached.objects) and found.origin is not None
     if single and noun.determiner == "the" and name.text.endswith(("ed", "ing")):
-        yield 0.7
+        yield 0.5
 
 
 def _counted(noun: s.Noun, referent: Referent, scope: Scope) -> Referents:

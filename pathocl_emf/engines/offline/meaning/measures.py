@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from pathocl_emf.engines.offline.english import syntax as s
@@ -26,7 +27,7 @@ from pathocl_emf.ocl.tree import Call, EnumLiteral, Expression, Navigation
 from pathocl_emf.retrieval.synonyms import SYNONYMS
 from pathocl_emf.retrieval.words import singular, split_identifier
 
-_MAGNITUDES = frozenset({"amount", "total", "value", "price", "quantity", "balance", "cost", "score"})
+_MAGNITUDES = ("total", "amount", "principal", "value", "price", "quantity", "balance", "cost", "score")
 _LABELS = frozenset({"identifier", "number", "code", "key"})
 
 
@@ -52,13 +53,15 @@ def measures(subject: Expression, comparison: s.Compare, scope: Scope) -> Refere
         yield from _own_measure(subject, dimension, unit, scope)
         return
     for referent, paid in named_measures(subject, dimension, scope):
-        if not comparison.temporal or _is_moment(referent.term):
+        if not comparison.temporal or is_moment(referent.term):
             yield referent, paid
+    if dimension and dimension.implied and dimension.head != "duration":
+        return
     if dimension and dimension.head in SCALES and not unit:
         yield from _guessed(subject, comparison, None, scope)
         return
     known = dimension is not None and any(sense.cost < 0.6 for sense in dimension.senses)
-    light = dimension is None or dimension.head in LIGHT_VERBS or not dimension.text.islower()
+    light = dimension is None or dimension.head in LIGHT_VERBS or dimension.head in SCALES or dimension.implied
     for paid in scope.pay(0.1 * bool(dimension) if light else 0.9 if known else 0.5):
         if unit is not None:
             yield from named_measures(subject, unit, paid)
@@ -67,10 +70,12 @@ def measures(subject: Expression, comparison: s.Compare, scope: Scope) -> Refere
 
 def _own_measure(value: Expression, dimension: Name | None, unit: Name | None, scope: Scope) -> Referents:
     lengthwise = (unit and unit.head in TEXT_UNITS) or (dimension and dimension.head in ("long", "short"))
+    if dimension and dimension.implied and _wanted(dimension).isdisjoint(_spoken_words(value)):
+        return
     if value.type == STRING and lengthwise:
         yield Referent(t.size(value)), scope
     else:
-        plain = dimension is None or dimension.head in LIGHT_VERBS or dimension.head in SCALES
+        plain = dimension is None or dimension.implied or dimension.head in LIGHT_VERBS or dimension.head in SCALES
         for paid in scope.pay(0 if plain else 0.5):
             yield Referent(value), paid
 
@@ -79,23 +84,38 @@ def named_measures(subject: Expression, name: Name | None, scope: Scope) -> Refe
     if name is None:
         return
     for reached, paid in reach(Link(subject), name, scope):
+        # A car is not as old as its owner.
+        if reached.attribute and reached.steps and (name.head in SCALES or not t.is_many(reached.objects)):
+            paid = paid._replace(cost=paid.cost + (1.5 if name.head in SCALES else 0.2))
         if reached.attribute is None and t.is_many(reached.objects):
-            continue
-        if reached.attribute is None:
+            # "borrows more than": the amounts of all the loans.
+            each = t.element_of(reached.objects, "each")
+            for value, after in _guessed(each, s.Compare("=", s.Earlier()), None, paid):
+                yield Referent(total(t.collect(reached.objects, each, value.term))), after
+        elif reached.attribute is None:
             yield Referent(reached.objects, (Binder("all", reached.objects, given=reached.given),)), paid
+        elif t.is_many(reached.objects) and is_time(reached.attribute):
+            each, after = paid.fresh(reached.objects)
+            value = attribute_of(each, reached.attribute, after)
+            binder = Binder("all" if scope.positive else "some", reached.objects, each, reached.given)
+            yield Referent(value.term, (binder, *value.binders)), after.mention(each, None, reached.objects)
         elif t.is_many(reached.objects) and reached.attribute.type in (INTEGER, REAL):
             yield Referent(total(t.navigate(reached.objects, reached.attribute))), paid
         elif not t.is_many(reached.objects) and not reached.attribute.many:
             value = attribute_of(reached.objects, reached.attribute, paid)
             yield Referent(value.term, (Binder("all", reached.objects, given=reached.given), *value.binders)), paid
-    if not name.senses:
-        wanted = {name.head, *SYNONYMS.get(name.head, ())}
+    if name.implied:
+        wanted = _wanted(name)
         for member in scope.atlas.attributes(t.class_of(subject) or ""):
             for paid in scope.pay(None if wanted.isdisjoint(words_of(member.name)) else 0.2):
                 yield attribute_of(subject, member, paid), paid
 
 
-def _is_moment(term: Expression) -> bool:
+def _wanted(name: Name) -> set[str]:
+    return {name.head, *SYNONYMS.get(name.head, ())}
+
+
+def is_moment(term: Expression) -> bool:
     return term.type == DATE or (isinstance(term, Navigation) and is_time(term.property))
 
 
@@ -107,8 +127,8 @@ def _guessed(subject: Expression, comparison: s.Compare, unit: Name | None, scop
     period = scope.atlas.period(class_name)
     dimension = comparison.dimension.head if comparison.dimension else ""
     quantity = UNIT_SIZES.get(unit.head, ("", 0))[0] if unit else ""
-    if period and (dimension in ("long", "short", "last") or quantity == "duration") and period[0].type in (INTEGER, REAL):
-        for paid in scope.pay(0.9):
+    if period and (quantity == "duration" or (not unit and dimension in ("long", "short", "last", "duration"))) and period[0].type in (INTEGER, REAL):
+        for paid in scope.pay(0.6):
             yield Referent(t.calculate("-", t.navigate(subject, period[1]), t.navigate(subject, period[0]))), paid
     if comparison.temporal:
         times = [a for a in attributes if is_time(a)]
@@ -116,15 +136,18 @@ def _guessed(subject: Expression, comparison: s.Compare, unit: Name | None, scop
         choices = [(times, 0.2), (own, 0.3), (list(period or ())[:1], 0.5)]
     elif dimension in ("old", "young", "new") and not isinstance(comparison.standard, s.Number):
         choices = [([a for a in attributes if not {"birth", "born", "birthday"}.isdisjoint(words_of(a.name))], 0.3)]
-    elif dimension in SCALES and dimension not in ("big", "large", "small", "high", "low"):
+    elif unit is None and dimension in (*SCALES, "duration", "last") and dimension not in ("big", "large", "small", "high", "low"):
         choices = []
     elif unit is not None:
         wanted = {quantity, *SYNONYMS.get(quantity, ())}
-        choices = [([a for a in numbers if not wanted.isdisjoint(words_of(a.name))], 0.4)]
-        choices += [([a for a in numbers if _last(a) in _MAGNITUDES], 0.6)] if quantity == "price" else []
+        alike = {word for word, (kind, _) in UNIT_SIZES.items() if kind == quantity}
+        choices = [([a for a in numbers if not alike.isdisjoint(_spoken_words(t.navigate(subject, a)))], 0.2)]
+        choices += [([a for a in numbers if not wanted.isdisjoint(words_of(a.name))], 0.4)]
+        choices += [([a for a in numbers if word in words_of(a.name)], 0.5) for word in _MAGNITUDES if quantity == "price"]
     else:
         ages = [a for a in numbers if _last(a) == "age" and isinstance(comparison.standard, s.Number)]
-        choices = [(ages, 0.4), ([a for a in numbers if _last(a) in _MAGNITUDES], 0.6), (numbers, 0.8)]
+        sizes = [([a for a in numbers if word in words_of(a.name)], 0.5) for word in _MAGNITUDES]
+        choices = [(ages, 0.3), *sizes, (numbers, 0.7)]
     members, cost = next(((members, cost) for members, cost in choices if len(members) == 1), ([], None))
     for paid in scope.pay(cost):
         yield attribute_of(subject, members[0], paid), paid
@@ -140,8 +163,10 @@ def counterparts(left: Expression, standard: s.Phrase, scope: Scope) -> Referent
         yield from _figures(left, standard, scope)
     elif isinstance(standard, s.Text):
         yield from _texts(left, standard, scope)
-    else:
+    elif not (isinstance(standard, s.Noun) and standard.bounds and t.class_of(left) is None):
         yield from _literals(left, standard, scope)
+        if isinstance(standard, s.Noun) and standard.determiner == "bare" and standard.name.plural:
+            standard = replace(standard, determiner="any")
         for referent, after in refer(standard, scope._replace(compared=left, in_subject=False)):
             yield from _converted(left, referent, after.back_in(scope))
 
@@ -170,7 +195,7 @@ def _converted(left: Expression, right: Referent, scope: Scope) -> Referents:
 
 
 def _mismatched(left: Expression, right: Expression) -> bool:
-    return isinstance(left, Navigation) and isinstance(right, Navigation) and _is_moment(left) != _is_moment(right)
+    return isinstance(left, Navigation) and isinstance(right, Navigation) and is_moment(left) != is_moment(right)
 
 
 def _alike(member: Property, class_name: str, scope: Scope) -> Iterator[tuple[Property, float]]:
@@ -198,7 +223,7 @@ def _figures(left: Expression, figure: s.Number, scope: Scope) -> Referents:
         elif unit not in UNITS and unit not in words:
             # "a capacity of 40 passengers" is fine, but the noun must not be what is being counted.
             cost = 0.5
-    for paid in scope.pay(cost + 1.0 * (_is_moment(left) and figure.unit is not None)):
+    for paid in scope.pay(cost + 1.0 * (is_moment(left) and figure.unit is not None)):
         yield Referent(t.number(int(value) if value.denominator == 1 else float(value))), paid
 
 

@@ -7,14 +7,13 @@ from dataclasses import replace
 
 from pathocl_emf.engines.offline.english import syntax as s
 from pathocl_emf.engines.offline.english.building import wildcard
-from pathocl_emf.engines.offline.lexicon.senses import Element, Literal, Name
+from pathocl_emf.engines.offline.lexicon.senses import Element, Name, Sense
 from pathocl_emf.engines.offline.meaning import terms as t
 from pathocl_emf.engines.offline.meaning.describing import Found, described
 from pathocl_emf.engines.offline.meaning.reaching import Reached, kind_cost, reach
 from pathocl_emf.engines.offline.meaning.scope import Binder, Link, Referent, Referents, Scope, holds, refer
 from pathocl_emf.model.elements import Class, Operation, Parameter, Property
-from pathocl_emf.model.types import BOOLEAN
-from pathocl_emf.ocl.tree import Expression, OperationCall, Variable
+from pathocl_emf.ocl.tree import Expression, Navigation, OperationCall, Variable
 
 _UNNAMED_CONTEXT = 0.3
 _ALL_INSTANCES = 0.7
@@ -40,14 +39,11 @@ def _noun(noun: s.Noun, scope: Scope) -> Referents:
 def variants(noun: s.Noun, scope: Scope) -> Iterator[tuple[s.Noun, Scope]]:
     """The noun, and where it names a quality ("adults", "women"), whatever has that quality."""
     yield noun, scope
-    if any(_is_quality(sense.element) for sense in noun.name.senses):
-        anything = replace(wildcard("something", "").name, lemmas=("anything",), plural=noun.name.plural)
-        for paid in scope.pay(0.3):
-            yield replace(noun, name=anything, qualifiers=(*noun.qualifiers, noun.name)), paid
-
-
-def _is_quality(element: Element) -> bool:
-    return isinstance(element, Literal) or (isinstance(element, Property) and element.type == BOOLEAN)
+    bearers = [name for sense in noun.name.senses for name in scope.atlas.bearers(sense.element)]
+    senses = tuple(Sense(scope.model.classes[name], 0) for name in dict.fromkeys(bearers))
+    for paid in scope.pay(0.2 if senses else None):
+        name = replace(noun.name, senses=senses, floor=0)
+        yield replace(noun, name=name, qualifiers=(*noun.qualifiers, noun.name)), paid
 
 
 def from_object(noun: s.Noun, link: Link, scope: Scope) -> Referents:
@@ -80,7 +76,7 @@ def _queried(noun: s.Noun, source: Expression, scope: Scope) -> Referents:
         if query is scope.operation and source == scope.this:
             value: Expression = Variable(query.result, "result")
             for paid in scope._replace(called=True, outcome=True).pay(noun.name.price(sense) + 0.2):
-                yield Referent(value), paid
+                yield Referent(value, (Binder("all", value),)), paid
         elif query.callable and not query.parameters and not t.is_many(source):
             for paid in scope.pay(noun.name.price(sense) + 0.6):
                 value = OperationCall(query.result, source, query)
@@ -104,7 +100,7 @@ def _present(noun: s.Noun, scope: Scope) -> Referents:
     for term, cost in _known(noun, scope):
         for paid in scope.pay(cost):
             quantifier = "no" if noun.determiner == "no" else "all" if scope.in_subject else "some"
-            yield from described(noun, Found(Reached(term, t.TRUE, None), quantifier=quantifier), paid)
+            yield from described(noun, Found(Reached(term, scope.given(term), None), quantifier=quantifier), paid)
 
 
 def _known(noun: s.Noun, scope: Scope) -> Iterator[tuple[Expression, float | None]]:
@@ -150,7 +146,9 @@ def _implied(noun: s.Noun, scope: Scope) -> Referents:
     """A noun without a possessor belongs to something in the conversation, or means all of its class."""
     for term, cost in salient(scope):
         for paid in scope.pay(cost + 0.1 + 0.2 * (noun.determiner in ("a", "every", "no") and scope.in_subject)):
-            yield from from_object(noun, Link(term), paid)
+            guard = (Binder("all", term, given=scope.given(term)),) if scope.given(term) != t.TRUE else ()
+            for referent, after in from_object(noun, Link(term), paid):
+                yield Referent(referent.term, guard + referent.binders), after
     for sense in noun.name.senses:
         if isinstance(sense.element, Class) and (noun.determiner != "the" or noun.name.plural):
             # Where nothing else is spoken of, the class of the context is the natural one to count.
@@ -164,7 +162,7 @@ def _implied(noun: s.Noun, scope: Scope) -> Referents:
 def salient(scope: Scope) -> list[tuple[Expression, float]]:
     """The objects that "it" may mean, the subject first."""
     subject = scope.subject if scope.subject is None or t.class_of(scope.subject) else t.holder(scope.subject)
-    ranked: list[tuple[Expression | None, float]] = [(subject, 0.0)]
+    ranked: list[tuple[Expression | None, float]] = [(subject, 0.15 * isinstance(subject, Navigation))]
     ranked += [(scope.this, 0.1 if scope.knows(scope.this) or scope.operation else _UNNAMED_CONTEXT)]
     ranked += [(mention.term, 0.2) for mention in reversed(scope.mentions)]
     ranked += [(parameter, 0.25) for parameter in scope.parameters]
@@ -236,7 +234,7 @@ def _pronoun(pronoun: s.Pronoun, scope: Scope) -> Referents:
             speaks_of_result = pronoun.word == "result"
             after = paid._replace(called=True, outcome=True) if speaks_of_result else paid
             named = after if after.knows(term) or pronoun.word == "you" else after.mention(term)
-            yield Referent(term, (Binder("all", term),) if pronoun.word == "you" else ()), named
+            yield Referent(term, (Binder("all", term, given=scope.given(term)),)), named
 
 
 def _antecedents(pronoun: s.Pronoun, scope: Scope) -> Iterator[tuple[Expression, float]]:
@@ -247,6 +245,8 @@ def _antecedents(pronoun: s.Pronoun, scope: Scope) -> Iterator[tuple[Expression,
             yield Variable(scope.operation.result, "result"), 0
         case "argument" if len(scope.parameters) == 1:
             yield scope.parameters[0], 0
+        case "all of them" if scope.compared is not None:
+            yield scope.compared, 0
         case "you":
             yield scope.this, 0 if scope.operation else 0.2 + 0.4 * (not scope.atlas.is_person(t.class_of(scope.this) or ""))
         case "itself" if scope.subject is not None:

@@ -35,6 +35,8 @@ def _simplified(term: Expression) -> Expression:
             return t.negation(term.source)
         case Call(name="implies"):
             return t.implication(term.source, term.arguments[0])
+        case Call(name="and", source=Call(name="implies") as first, arguments=(Call(name="implies") as second,)) if first.source == second.source:
+            return t.implication(first.source, t.conjunction(first.arguments[0], second.arguments[0]))
         case Call(name="and"):
             return t.conjunction(term.source, term.arguments[0])
     return term

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -17,14 +18,20 @@ from pathocl_emf.engines.offline.meaning.routes import Route, words_of
 from pathocl_emf.engines.offline.meaning.scope import Scope, Terms, holds
 from pathocl_emf.model.elements import Class, Operation, Property
 from pathocl_emf.model.types import BOOLEAN, INTEGER, STRING, EnumType
-from pathocl_emf.ocl.tree import Call, EnumLiteral, Expression, Navigation, OperationCall
+from pathocl_emf.ocl.tree import Call, EnumLiteral, Expression, Navigation, OperationCall, Variable
+
+
+_QUESTION = re.compile(r"(is|has|can|are|may)[A-Z_]")
 
 
 @holds.register
 def _quality(quality: s.Quality, subject: Expression, scope: Scope) -> Terms:
     name = quality.name
     for paid in scope._replace(called=True).pay(scope.call_cost(name) if is_participant(subject, scope) else None):
-        yield t.TRUE, paid
+        if scope.operation and scope.operation.result == BOOLEAN and _QUESTION.match(scope.operation.name):
+            yield Variable(BOOLEAN, "result"), paid._replace(outcome=True)
+        else:
+            yield t.TRUE, paid
     for sense in name.senses:
         for paid in scope.pay(name.price(sense)):
             for formula, after in _by_sense(sense, subject, paid):
@@ -48,7 +55,9 @@ def _by_sense(sense: Sense, subject: Expression, scope: Scope) -> Terms:
         if element.name != kind and scope.model.is_subclass(element.name, kind):
             yield t.is_kind(subject, element.name), scope
     elif isinstance(element, Property):
-        for route in scope.atlas.routes(kind, element.owner)[:3]:
+        for route in scope.atlas.routes(kind, element.owner)[: 3 * (element.type == BOOLEAN or sense.cost < 1.05)]:
+            if t.is_number(t.navigate(subject, element)) and not _timely(element) and sense.cost > 0.65:
+                continue
             if not route.many and len(route.steps) <= (element.type == BOOLEAN):
                 yield from _has_property(subject, route, element, scope)
     elif isinstance(element, Operation) and element is not scope.operation and scope.model.is_subclass(kind, element.owner):
@@ -103,7 +112,7 @@ def presence(value: Expression, scope: Scope) -> Expression:
         return value
     if isinstance(value, Navigation) and not scope.atlas.may_lack(value.property) and not _timely(value.property):
         if t.is_number(value) and (value.property.multiplicity.lower or words_of(value.property.name)[-1:] not in _LABELS):
-            return t.compare(">", value, t.number(0))
+            return t.compare("<>" if scope.denied else ">", value, t.number(0))
         if value.type == STRING and value.property.multiplicity.lower:
             return t.compare("<>", value, t.text(""))
     return t.defined(value)
@@ -127,9 +136,9 @@ def _is_one(complement: s.Phrase, subject: Expression, scope: Scope) -> Terms:
             yield from _classified(complement, subject, scope)
         if complement.determiner in ("the", "bare") and complement.name.plural:
             complement = replace(complement, determiner="one of")
-        elif complement.owner is not None and t.class_of(subject):
+        elif complement.determiner == "the" and t.class_of(subject):
             # "its own prerequisite" is any one of them.
-            for paid in scope.pay(0.2):
+            for paid in scope.pay(0.1):
                 yield from holds(s.Compare("=", replace(complement, determiner="one of")), subject, paid)
         if complement.determiner in ("a", "bare") and not complement.modifiers and not complement.qualifiers:
             scope = scope._replace(cost=scope.cost + 0.6)

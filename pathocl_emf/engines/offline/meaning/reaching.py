@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 from pathocl_emf.engines.offline.english.function_words import LIGHT_VERBS
@@ -15,8 +16,8 @@ from pathocl_emf.model.types import ClassType, CollectionKind, CollectionType
 from pathocl_emf.ocl.tree import Expression, Iteration, Navigation
 
 # A verb that the model does not know may still be its word for the only link between two classes.
-_UNKNOWN_VERB = 0.8
-_VERB_OF_SOMETHING_ELSE = 1.3
+_UNKNOWN_VERB = 0.6
+_VERB_OF_SOMETHING_ELSE = 1.0
 _WRONG_WAY = 0.5
 _TOWARDS = {"from": {"from", "source", "origin", "sender"}, "to": {"to", "target", "destination", "recipient"}}
 _LINEAGE = frozenset({"ancestor", "descendant"})
@@ -37,8 +38,8 @@ def reach(link: Link, name: Name, scope: Scope) -> Iterator[tuple[Reached, Scope
     if source is None:
         return
     options = [
-        (cost + _verb_cost(link, route.steps + last, scope), route, last, element)
-        for cost, route, last, element in _options(source, name, scope)
+        (cost + _route_cost(link, route.steps + last, scope), route, last, element)
+        for cost, route, last, element in _options(source, name, link.verb, scope)
         if scope.cost + cost <= scope.search.limit
     ]
     options.sort(key=lambda option: option[0])
@@ -53,22 +54,28 @@ def reach(link: Link, name: Name, scope: Scope) -> Iterator[tuple[Reached, Scope
 
 
 def _options(
-    source: str, name: Name, scope: Scope
+    source: str, name: Name, verb: Name | None, scope: Scope
 ) -> Iterator[tuple[float, Route, tuple[Property, ...], Element | None]]:
     if name.wildcard:
         for route in scope.atlas.neighbours(source):
-            yield route.cost + 0.2 + kind_cost(name, route.steps[0].target or "", scope), route, (), None
+            # Only the verb can say which link is meant, so it has to name one.
+            fits = min(_matches(verb, route.steps[0], False, scope), default=inf) if verb else inf
+            cost = 0.0 if name.head == "unknown" else kind_cost(name, route.steps[0].target or "", scope)
+            vague = inf if name.head == "unknown" else 0.7 if verb and verb.head not in LIGHT_VERBS else 0.2
+            yield route.cost + 0.2 + cost + (0 if fits < _UNKNOWN_VERB else vague), route, (), None
     for sense in name.senses:
         element = sense.element
         if isinstance(element, Class):
             for route in scope.atlas.routes(source, element.name):
                 # A route that ends in a role of this very name is found as that role.
-                if route.steps and (route.narrowed or not _names_well(name, route.steps[-1], sense.cost)):
+                if route.steps and (route.narrowed or route.steps[1:] or not _names_well(name, route.steps[0], sense.cost)):
                     yield name.price(sense) + route.cost + 0.1, route, (), element
         elif isinstance(element, Property) and not sense.negated:
             for route in scope.atlas.routes(source, element.owner)[:5]:
                 back = scope.model.opposite(route.steps[-1]) if route.steps else None
-                onward = route.cost + (0.6 + 0.15 * (route.many and element.target is None) if route.steps else 0)
+                onward = route.cost + (0.45 + 0.1 * route.many if route.steps else 0)
+                # A loose word and a long way together are too much of a guess.
+                onward += 0.6 * sense.cost * bool(route.steps)
                 yield name.price(sense) + onward + 0.3 * (element is back), route, (element,), element
 
 
@@ -78,6 +85,8 @@ def _names_well(name: Name, step: Property, cost: float) -> bool:
 
 def kind_cost(name: Name, class_name: str, scope: Scope) -> float:
     """How badly a class suits "somebody" or "something"."""
+    if name.head == "unknown":
+        return inf
     return 0.5 * (name.head != "anything" and scope.atlas.is_person(class_name) != (name.head == "somebody"))
 
 
@@ -129,7 +138,7 @@ def linked(link: Link, other: Expression, scope: Scope) -> Terms:
     if source is None or target is None:
         return
     routes = [route for route in scope.atlas.routes(source, target) if route.steps]
-    costs = sorted(((route.cost + _verb_cost(link, route.steps, scope), n) for n, route in enumerate(routes)))
+    costs = sorted(((route.cost + _route_cost(link, route.steps, scope), n) for n, route in enumerate(routes)))
     for cost, index in costs[:4]:
         route = routes[index]
         for paid in scope.pay(cost if cost <= costs[0][0] + 1 else None):
@@ -172,6 +181,14 @@ def _trail(term: Expression, start: Expression, scope: Scope) -> list[Property |
     return steps
 
 
+def _route_cost(link: Link, steps: tuple[Property, ...], scope: Scope) -> float:
+    """Besides what the words say against a route, it is odd to go back the way by which one came."""
+    came = next((m.domain for m in scope.mentions if m.term == link.term and m.domain), link.term)
+    came = came.body if isinstance(came, Iteration) else came
+    returns = len(steps) > 1 and isinstance(came, Navigation) and scope.model.opposite(came.property) is steps[0]
+    return _verb_cost(link, steps, scope) + 0.35 * returns
+
+
 def _verb_cost(link: Link, steps: tuple[Property, ...], scope: Scope) -> float:
     """How badly the verb and the preposition suit a route."""
     cost = 0.0
@@ -188,7 +205,9 @@ def _verb_cost(link: Link, steps: tuple[Property, ...], scope: Scope) -> float:
     else:
         unmatched = _UNKNOWN_VERB
     matches = (cost for step in steps for cost in _matches(verb, step, link.passive, scope))
-    return cost + min(unmatched, min(matches, default=unmatched))
+    best = min(matches, default=inf)
+    # A verb that names a step on the way makes up for the detour.
+    return cost + min(unmatched, best) - 0.25 * (best < _WRONG_WAY and len(steps) > 1)
 
 
 def _is_role(element: Element) -> bool:

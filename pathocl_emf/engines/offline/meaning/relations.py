@@ -14,9 +14,9 @@ from pathocl_emf.engines.offline.meaning.nouns import from_object, variants
 from pathocl_emf.engines.offline.meaning.qualities import is_participant, other_than, presence
 from pathocl_emf.engines.offline.meaning.quantifiers import distributed, quantified
 from pathocl_emf.engines.offline.meaning.reaching import linked, reach
-from pathocl_emf.engines.offline.meaning.scope import Link, Referents, Scope, Terms, holds, refer
+from pathocl_emf.engines.offline.meaning.scope import Binder, Link, Referents, Scope, Terms, asserts, holds, refer
 from pathocl_emf.model.elements import Class, Property
-from pathocl_emf.ocl.tree import Expression
+from pathocl_emf.ocl.tree import Expression, Iteration
 
 _AMONG = frozenset({"in", "among", "amongst", "on", "from", "within", "of"})
 
@@ -107,19 +107,22 @@ def _related(link: Link, phrase: s.Phrase, scope: Scope) -> Terms:
     if t.class_of(subject) is None:
         if isinstance(phrase, s.Noun) and phrase.bounds and not (phrase.modifiers or phrase.qualifiers):
             yield from _amount(link, phrase, scope)
-        elif link.preposition in ("of", "for", "in", "on") and link.verb is None and (holder := t.holder(subject)):
+        elif link.verb is None and link.preposition in ("of", "for", "in", "on"):
+            holder = t.holder(subject) or scope.this
             for paid in scope.pay(0.2):
                 yield from _of_holder(holder, phrase, paid)
         return
     if isinstance(phrase, s.Noun) and phrase.determiner in ("same", "different"):
         yield from _shared(link, phrase, scope)
+        if scope.partner is not None:
+            return
     if isinstance(phrase, s.Noun) and phrase.determiner == "only":
         yield from _nothing_but(link, phrase, scope)
         return
     if isinstance(phrase, s.Noun) and phrase.determiner not in ("same", "different", "every"):
         yield from _having(link, phrase, scope)
     if isinstance(phrase, s.Noun) and phrase.bounds and not (phrase.modifiers or phrase.qualifiers):
-        for paid in scope.pay(0.6):
+        for paid in scope.pay(0.5):
             yield from _amount(link, phrase, paid)
     yield from _with_known(link, phrase, scope)
 
@@ -169,6 +172,8 @@ def _having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
     definite = noun.determiner in ("the", "one of")
     if definite and noun.owner is not None and t.class_of(link.term) and not noun.modifiers:
         return
+    if link.verb and link.verb.head in ("need", "require", "take") and not scope.denied:
+        noun = replace(noun, bounds=tuple(replace(b, operator=b.operator or ">=") for b in noun.bounds))
     indefinite = replace(noun, determiner="a") if definite or noun.determiner == "any" else noun
     for paid in scope.pay(0.35 * definite):
         for referent, after in _objects(link, indefinite, paid):
@@ -177,7 +182,7 @@ def _having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
             if definite and last.restriction == t.TRUE and not (bare and t.class_of(referent.term) is None):
                 continue
             if bare and (t.class_of(referent.term) is None or (last.given == t.TRUE and scope.positive)):
-                last = last._replace(restriction=presence(referent.term, scope))
+                last = last._replace(restriction=presence(referent.term, scope._replace(denied=scope.denied or noun.determiner == "no")))
             yield from quantified((*outer, last), t.TRUE, after.back_in(scope))
 
 
@@ -235,7 +240,9 @@ def _shared(link: Link, noun: s.Noun, scope: Scope) -> Terms:
     """ "the same room", "a unique code": the subject's, compared with another's."""
     other = other_than(link.term, scope)
     plain = replace(noun, determiner="the", name=replace(noun.name, plural=False))
-    for mine, between in from_object(plain, link, scope) if other else ():
+    # That all objects of a class are alike is a rare thing to demand.
+    rare = scope.partner is None and scope.positive and noun.determiner == "same" and link.term == scope.this
+    for mine, between in (x for paid in scope.pay(0.7 * rare) for x in from_object(plain, link, paid)):
         if other is None or any(binder.restriction != t.TRUE for binder in mine.binders):
             continue
         values = mine.binders[-1].domain if mine.binders[-1].variable else mine.term
@@ -249,6 +256,7 @@ def _shared(link: Link, noun: s.Noun, scope: Scope) -> Terms:
 
 
 def _theirs(values: Expression, link: Link, noun: s.Noun, other: Expression, scope: Scope) -> Terms:
+    link = link._replace(verb=None) if other == scope.subject else link
     if scope.model.is_subclass(t.class_of(other) or "", t.class_of(link.term) or "") if t.class_of(other) else False:
         yield t.substitute(values, link.term, other), scope
         return
@@ -306,6 +314,7 @@ def _per_group(
         members = replace(noun, determiner="a" if scope.denied else "every", bounds=())
         for member, named in _objects(link, members, scope):
             alike = modified(noun, s.Relate(s.Noun(group.name, "same")))
+            named = named._replace(mentions=scope.mentions)
             for formula, after in _having(link, alike, named._replace(partner=member.term)):
                 yield from quantified(member.binders, formula, after.back_in(scope))
     elif each:
@@ -323,3 +332,25 @@ def _per_link(link: Link, noun: s.Noun, group: s.Noun, scope: Scope) -> Terms:
             for end, after in from_object(replace(group, determiner="the"), Link(carrier), named._replace(spread="")):
                 if all(binder.variable is None and binder.restriction == t.TRUE for binder in end.binders):
                     yield from quantified(amount.binders, t.TRUE, after.back_in(scope))
+
+
+@holds.register
+def _repeatedly(predicate: s.Repeatedly, subject: Expression, scope: Scope) -> Terms:
+    """Two links lead to one object: "enrols in the same course twice"."""
+    relation = predicate.relation
+    if not isinstance(noun := relation.object, s.Noun):
+        return
+    link = Link(subject, relation.verb, relation.preposition, relation.passive)
+    for referent, after in _objects(link, replace(noun, determiner="a"), scope._replace(in_subject=False)):
+        ends = referent.binders[-1].domain
+        if isinstance(ends, Iteration) and ends.name == "collect" and not t.is_many(ends.body):
+            first, after = after.fresh(ends.source)
+            one, other = (t.substitute(ends.body, ends.variables[0], v) for v in (first, t.twin(first)))
+            fits = t.substitute(referent.binders[-1].restriction, referent.term, one)
+            pair = Binder("some", ends.source, first, restriction=fits)
+            yield from quantified((pair,), t.compare("=", one, other), after.back_in(scope))
+
+
+@holds.register
+def _embedded(predicate: s.Embedded, subject: Expression, scope: Scope) -> Terms:
+    return asserts(predicate.clause, scope._replace(owner=subject))

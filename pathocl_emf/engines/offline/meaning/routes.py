@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from pathocl_emf.engines.offline.lexicon.senses import Element, Literal
 from pathocl_emf.engines.offline.lexicon.thesaurus import PEOPLE, TIME_WORDS
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Property
-from pathocl_emf.model.types import DATE, INTEGER, REAL, STRING
+from pathocl_emf.model.types import BOOLEAN, DATE, INTEGER, REAL, STRING, EnumType, Type
 from pathocl_emf.retrieval.synonyms import SYNONYMS
 from pathocl_emf.retrieval.words import identifier_words, singular
 
 _LONGEST = 3
 # In a dense model longer routes are too many to mean anything.
 _MOST_ROUTES = 400
-_STEP, _FAN_OUT, _HIDDEN, _DOWNCAST = 0.6, 0.15, 0.35, 0.25
+_STEP, _FAN_OUT, _HIDDEN, _DOWNCAST = 0.45, 0.15, 0.35, 0.25
+# From a link such as an enrolment to its other end: people do not think of that as a step of its own.
+_THROUGH_LINK = 0.3
+_GLUED_TIME = re.compile(r"(start|begin|end|birth|due|expiry|arrival|departure)(time|date)")
 _STARTS = frozenset({"start", "begin", "from", "departure", "depart", "opening", "in", "pickup", "since"})
 _ENDS = frozenset({"end", "finish", "to", "until", "arrival", "closing", "out", "thru", "till", "expiry", "return"})
 
@@ -33,8 +38,10 @@ class Route(NamedTuple):
         return any(step.many for step in self.steps)
 
 
+@lru_cache(maxsize=65536)
 def words_of(name: str) -> tuple[str, ...]:
-    return tuple(map(singular, identifier_words(name)))
+    """An identifier's words in the singular; `starttime` is two."""
+    return tuple(map(singular, identifier_words(_GLUED_TIME.sub(r"\1_\2", name))))
 
 
 def is_time(member: Property) -> bool:
@@ -67,6 +74,20 @@ class Atlas:
     def related(self, first: str, second: str) -> bool:
         """Whether one object can be of both classes."""
         return self.model.is_subclass(first, second) or self.model.is_subclass(second, first)
+
+    def bearers(self, element: Element) -> list[str]:
+        """The classes whose objects can have a quality: a flag, or an enum's literal."""
+        if isinstance(element, Property):
+            return [element.owner] if element.type == BOOLEAN else []
+        return self._enum_users.get(EnumType(element.enumeration), []) if isinstance(element, Literal) else []
+
+    @cached_property
+    def _enum_users(self) -> dict[Type, list[str]]:
+        found = defaultdict(list)
+        for owner in self.model.classes.values():
+            for member in owner.properties:
+                found[member.type].append(owner.name)
+        return found
 
     def attributes(self, class_name: str) -> list[Property]:
         return [p for p in self.model.properties(class_name).values() if p.target is None and not p.many]
@@ -118,5 +139,7 @@ class Atlas:
                 continue
             if step.hidden and (route.steps or self.model.opposite(step) is None):
                 continue
-            cost = route.cost + _HIDDEN * step.hidden + (_STEP + _FAN_OUT * step.many if route.steps else 0)
+            through = len(route.steps) == 1 and route.many and not step.many and back is not None and not back.many
+            onward = _THROUGH_LINK if through else _STEP + _FAN_OUT * step.many
+            cost = route.cost + _HIDDEN * step.hidden + (onward if route.steps else 0)
             yield step.target or "", Route((*route.steps, step), cost)

@@ -30,6 +30,8 @@ class Search:
     steps: int
     # The sentence says "directly or indirectly".
     transitive: bool = False
+    # What a verb that names an operation costs where it is not read as a call; if negative, where it is.
+    call_bias: float = 0
 
 
 class Mention(NamedTuple):
@@ -39,6 +41,7 @@ class Mention(NamedTuple):
     element: Element | None = None
     # The collection that a variable ranges over.
     domain: Expression | None = None
+    given: Expression = TRUE
 
 
 class Scope(NamedTuple):
@@ -80,8 +83,12 @@ class Scope(NamedTuple):
             return ()
         return (self._replace(cost=self.cost + cost) if cost else self,)
 
-    def mention(self, term: Expression, element: Element | None = None, domain: Expression | None = None) -> Scope:
-        return self._replace(mentions=(*self.mentions, Mention(term, element, domain)))
+    def mention(self, term: Expression, element: Element | None = None, domain: Expression | None = None, given: Expression = TRUE) -> Scope:
+        return self._replace(mentions=(*self.mentions, Mention(term, element, domain, given)))
+
+    def given(self, term: Expression) -> Expression:
+        """What must hold for something named earlier to be there."""
+        return next((mention.given for mention in self.mentions if mention.term == term), TRUE)
 
     def knows(self, term: Expression) -> bool:
         return any(mention.term == term for mention in self.mentions)

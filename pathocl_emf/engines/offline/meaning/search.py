@@ -55,13 +55,15 @@ def meanings(parses: Sequence[tuple[float, Clause]], contexts: Sequence[Context]
 
 
 def _within_limit(parses: Sequence[tuple[float, Clause]], contexts: Sequence[Context], search: Search) -> Iterator[Meaning]:
+    uncalled = max(0, search.call_bias) * any(c.operation and c.cost < 0.1 for c in contexts)
     for cost, clause in parses:
         for context in contexts:
             this = Variable(ClassType(context.class_name), "self")
-            for scope in Scope(search, this, context.operation, called=context.given).pay(cost + context.cost):
+            for scope in Scope(search, this, context.operation, called=context.given).pay(cost + context.cost + (0 if context.operation else uncalled)):
                 for formula, after in asserts(clause, scope):
                     if (body := _finished(formula, after)) is not None:
-                        yield Meaning(after.cost, context, body, after.outcome)
+                        stative = context.operation and not after.outcome and not context.given
+                        yield Meaning(after.cost + max(0, -search.call_bias) * bool(stative), context, body, after.outcome)
 
 
 def _finished(formula: Expression, scope: Scope) -> Expression | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pathocl_emf.engines.offline.english import syntax as s
 from pathocl_emf.engines.offline.meaning import terms as t
-from pathocl_emf.engines.offline.meaning.measures import measures, named_measures
+from pathocl_emf.engines.offline.meaning.measures import is_moment, measures, named_measures
 from pathocl_emf.engines.offline.meaning.quantifiers import gathered, tally, total
 from pathocl_emf.engines.offline.meaning.scope import Binder, Referent, Referents, Scope, refer
 from pathocl_emf.model.types import REAL, STRING, element_type
@@ -29,10 +29,15 @@ def _earlier(_: s.Earlier, scope: Scope) -> Referents:
 @refer.register
 def _measured(phrase: s.Measured, scope: Scope) -> Referents:
     for referent, named in refer(phrase.subject, scope):
-        found = named_measures(referent.term, phrase.verb, named)
-        if phrase.verb.head in ("hold", "have", "contain") and scope.compared is not None:
-            found = measures(referent.term, replace(_ANY_AMOUNT, dimension=phrase.verb), named)
-        for value, after in found if t.class_of(referent.term) else ():
+        timed = scope.compared is not None and is_moment(scope.compared)
+        if t.class_of(referent.term) is None:
+            # "before the incident happened", where the model has only the incident's date.
+            found = [(Referent(referent.term), named)] * (timed and is_moment(referent.term) and not phrase.verb.senses)
+        elif timed or phrase.verb.implied or phrase.verb.head in ("hold", "have", "contain"):
+            found = list(measures(referent.term, replace(_ANY_AMOUNT, dimension=phrase.verb, temporal=timed), named))
+        else:
+            found = list(named_measures(referent.term, phrase.verb, named))
+        for value, after in found:
             yield Referent(value.term, referent.binders + value.binders), after
 
 
@@ -72,9 +77,11 @@ def _difference(left: Referent, right: Referent, scope: Scope) -> Referent:
 def _scaled(phrase: s.Scaled, scope: Scope) -> Referents:
     factor = phrase.factor
     for referent, after in numbers(phrase.operand, scope):
-        if factor.denominator == 1:
+        if factor == -1:
+            term = replace(t.calculate("-", referent.term, referent.term), arguments=())
+        elif factor.denominator == 1:
             term = t.calculate("*", t.number(int(factor)), referent.term)
-        elif factor.numerator == 1 and factor.denominator < 5:
+        elif factor.numerator == 1 and factor.denominator not in (5, 10, 20, 25, 50):
             term = t.calculate("/", referent.term, t.number(factor.denominator))
         else:
             term = t.calculate("*", referent.term, t.number(float(factor)))
