@@ -16,7 +16,7 @@ from benchmarks.focus_cases import Case, own_cases, public_cases
 from pathocl_emf.retrieval import focus
 from pathocl_emf.retrieval.focus.evidence import Evidence, gather_evidence
 from pathocl_emf.retrieval.focus.index import Index, Indices, Kind
-from pathocl_emf.retrieval.focus.ranker import Chances
+from pathocl_emf.retrieval.focus.ranker import Chances, price_of_a_class
 from pathocl_emf.retrieval.focus.scoring import EXPLAINS, ROOTS, SUPPORTS, Floats, Scored, Scorer, Weights
 from pathocl_emf.retrieval.focus.search import search
 from pathocl_emf.retrieval.focus.terms import read_sentence
@@ -25,7 +25,7 @@ HIDDEN = 12
 EPOCHS = 8
 SEARCHING_EPOCHS = (0, 1, 4)
 RATE = 0.01
-DECAY = 0.003
+DECAY = 0.001
 
 
 class Example(NamedTuple):
@@ -106,12 +106,14 @@ def _through_links(
 ) -> tuple[Floats, Floats, Floats]:
     """The slopes of the links' logits, of the losses by inheritance, and of the classes' priors."""
     explains, supports, roots = map(np.zeros_like, (scorer.explains, scorer.supports, scorer.roots))
+    priors = np.zeros_like(scorer.priors)
     for level, share in shares:
         rows = np.flatnonzero(abs(share) > 1e-4)
         slots = level.slots[rows]
         strongest = np.take_along_axis(slots, scorer.explains[slots].argmax(axis=1), axis=1)
         np.add.at(explains, (strongest, np.arange(explains.shape[1])), share[rows, None])
-        np.add.at(supports, level.members[rows], share[rows, None])
+        np.add.at(supports, level.support[rows], share[rows, None])
+        np.add.at(priors, level.members[rows], share[rows, None])
         np.add.at(roots, level.root[rows], share[rows])
 
     slot, cell, strengths = scorer.entry_slot, (scorer.entry_slot, scorer.entry_term), scorer.strengths
@@ -126,12 +128,12 @@ def _through_links(
     inherited = np.zeros_like(scorer.weights.inherited)
     kinds = scorer.index.kinds[evidence.elements[links]]
     np.add.at(inherited, kinds, slopes * scorer.entry_inherited[used, None])
-    return by_link, inherited, supports[: len(scorer.index.classes)]
+    return by_link, inherited, priors
 
 
 def _initial(example: Example, random: np.random.Generator) -> Weights:
     traits = example.evidence.link_traits.shape[1]
-    shapes, _ = example.index.joins.shapes(np.zeros((1, 1, 1), np.intp))
+    shapes = example.index.joins.shapes(np.zeros((1, 1, 1), np.intp)).traits
     parts = (
         random.normal(0, 0.2, (traits, HIDDEN)),
         np.zeros(HIDDEN),
@@ -165,7 +167,7 @@ def main() -> None:
     if arguments.folds:
         groups = defaultdict(list)
         for example, chances in cross_validate(examples, arguments.folds):
-            shown, _ = next(chances.prompts(1))
+            shown, _ = next(chances.prompts(1, price_of_a_class(example.index)))
             groups[example.case.group].append((set(example.needed) <= set(shown), len(shown)))
         for group, results in sorted(groups.items()):
             held, size = np.mean(results, axis=0)

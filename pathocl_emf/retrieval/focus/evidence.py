@@ -13,6 +13,7 @@ from rapidfuzz import fuzz, process
 from pathocl_emf.retrieval.encoder import Vectors, load_minilm, unit
 from pathocl_emf.retrieval.focus.index import Index, Indices, Kind
 from pathocl_emf.retrieval.focus.terms import Sentence, Term
+from pathocl_emf.retrieval.synonyms import SYNONYMS
 from pathocl_emf.retrieval.words import abbreviates, stem
 
 _LINKS_PER_TERM = 100
@@ -56,6 +57,15 @@ class _Match:
 
         self.spelling = _spelling(index, sentence)
         self.meaning = np.maximum(self.term_vectors @ index.word_vectors.T, 0.9 * self.spelling)
+        for row, term in zip(self.meaning, terms, strict=True):
+            synonyms = {*SYNONYMS.get(term.word, ()), *SYNONYMS.get(term.lemma, ())}
+            columns = [index.words[word] for word in synonyms if word in index.words]
+            row[columns] = np.maximum(row[columns], 0.55 + 0.35 * row[columns])
+        # The more of its nouns the model has, the less a sentence needs classes that it does not name.
+        nouns = [
+            spelt > 0.7 for term, spelt in zip(terms, self.spelling.max(axis=1), strict=True) if term.is_noun
+        ]
+        self.literal = (sum(nouns) + 0.5) / (len(nouns) + 1) * 2 - 1
         with_names = vectors @ index.name_vectors.T
         self.name, self.topic = with_names[: len(terms)], index.name_vectors @ self.whole
         self.used = self.used_vectors @ index.name_vectors.T
@@ -129,6 +139,7 @@ class _Match:
             3 * (summary - self.used[terms, names]) * is_class,
             self.described[terms, elements],
             np.minimum(self.described.sum(axis=0)[elements], 2),
+            np.full(len(terms), self.literal),
             several,
             several & np.array(quoted),
             index.numeric[elements],
@@ -152,6 +163,9 @@ class _Match:
             self.spelt[index.class_name],
             self.spelt[index.class_name] > 0.8,
             self.meant[index.class_name],
+            self.spelling[:, index.name_words[index.class_name, -1]].max(axis=0),
+            np.full(len(index.classes), self.literal),
+            np.full(len(index.classes), np.log(len(self.sentence.terms) / 4)),
             *index.class_traits.T,
         ]
         return np.array(columns, np.float32).T

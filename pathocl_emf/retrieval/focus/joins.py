@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,16 @@ from pathocl_emf.model.types import ClassType, element_type
 
 MAX_SIZE = 6
 _REFERENCE, _TO_ONE, _SIGNATURE, _CAST = 1, 2, 4, 8
+
+
+class Shapes(NamedTuple):
+    """A row for each set of classes."""
+
+    traits: NDArray[np.float32]
+    # The members that can be the context, as they reach as many others as any does.
+    roots: NDArray[np.bool_]
+    # The members without which the set falls apart. They need no word in the sentence.
+    bridges: NDArray[np.bool_]
 
 
 class Joins:
@@ -43,11 +54,8 @@ class Joins:
         found = np.searchsorted(self._keys, keys)
         return np.where(self._keys[found] == keys, found, len(self._keys) - 1)
 
-    def shapes(self, among: NDArray[np.intp]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        """For sets of one size, given by the joins `among` their members: their traits, and their roots.
-
-        A root can be the context: it reaches as many members as any does.
-        """
+    def shapes(self, among: NDArray[np.intp]) -> Shapes:
+        """The shapes of sets of one size, given by the joins `among` their members."""
         count, size, _ = among.shape
         itself = np.eye(size, dtype=np.bool_)
         ways = np.where(itself, 0, self._ways[among])
@@ -56,6 +64,9 @@ class Joins:
         touches = leads | leads.transpose(0, 2, 1)
         reached = _closure(leads | itself).sum(axis=2)
         pieces = (1 / _closure(touches | itself).sum(axis=2)).sum(axis=1)
+        # For each member: how far the others reach without it.
+        without = (touches | itself)[:, None] & ~itself[:, :, None] & ~itself[:, None, :]
+        bridges = (_closure(without).sum(axis=3).max(axis=2) < size - 1) & (pieces < 1.5)[:, None]
         traits = [
             *(np.full(count, size > smaller) for smaller in range(1, MAX_SIZE)),
             np.full(count, (size - 1) * np.log(self._count / 12) / 2),
@@ -69,8 +80,10 @@ class Joins:
             (ways & _SIGNATURE).any(axis=(1, 2)),
             (ways & _TO_ONE).any(axis=1).sum(axis=1) / 2,
             (touches.sum(axis=2) > 2).any(axis=1),
+            bridges.sum(axis=1),
+            (reached == size).sum(axis=1) < size,
         ]
-        return np.array(traits, np.float32).T, reached == reached.max(axis=1, keepdims=True)
+        return Shapes(np.array(traits, np.float32).T, reached == reached.max(axis=1, keepdims=True), bridges)
 
 
 def _ways_from(model: ClassModel, name: str) -> list[tuple[str, int]]:
@@ -87,6 +100,7 @@ def _ways_from(model: ClassModel, name: str) -> list[tuple[str, int]]:
 
 
 def _closure(steps: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    walks = steps.astype(np.float32)
     for _ in range((steps.shape[1] - 2).bit_length()):
-        steps = steps @ steps
-    return steps
+        walks = walks @ walks
+    return walks > 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +16,8 @@ from pathocl_emf.retrieval.focus.search import search
 from pathocl_emf.retrieval.focus.terms import read_sentence
 from pathocl_emf.retrieval.strategy import RankedPath, Ranking
 
-# The chance that one more class must add, and the most classes in a prompt.
-_PRICE = 0.02
+# The chance that one more class must add, for models of two sizes. A large model leaves more room for doubt.
+_PRICES = {25: 0.05, 50: 0.017}
 _MAX_CLASSES = 8
 _CANDIDATES = 200
 
@@ -35,10 +36,14 @@ class FocusRanker:
         scorer = Scorer(index, gather_evidence(index, sentence), learned_weights())
         chances = Chances(search(scorer, None if context is None else index.place[context]))
         paths = []
-        for shown, chance in chances.prompts(k):
+        for shown, chance in chances.prompts(k, price_of_a_class(index)):
             names = sorted((index.classes[member] for member in shown), key=lambda name: name != context)
             paths.append(RankedPath(tuple(names), chance))
         return Ranking(tuple(dict.fromkeys(term.word for term in sentence.terms)), tuple(paths), exact=False)
+
+
+def price_of_a_class(index: Index) -> float:
+    return float(np.interp(len(index.classes), list(_PRICES), list(_PRICES.values())))
 
 
 class Chances:
@@ -56,20 +61,24 @@ class Chances:
         for holds, row in zip(self._holds, best, strict=True):
             holds[np.searchsorted(self._classes, sets[row])] = True
 
-    def prompts(self, k: int, price: float = _PRICE) -> Iterator[tuple[list[int], float]]:
+    def prompts(self, k: int, price: float) -> Iterator[tuple[list[int], float]]:
         """Up to `k` sets to show. Each later one is the best bet if those before it lack a class.
 
         The score is the chance that this is the first of them to hold every needed class.
         """
         left, score = self._chances.copy(), 1.0
-        for _ in range(k):
-            if not left.any():
-                return
+        given: list[NDArray[np.bool_]] = []
+        while len(given) < k and left.any():
             shown = self._choose(left / left.sum(), price)
             held = self._held(shown[None])[0]
             score = min(score, float(left[held].sum()))
             yield self._ordered(shown, left * held), score
             left[held] = 0
+            given.append(shown)
+        # Nothing is left to add, so the remaining prompts are narrower ones.
+        narrower = (shown for shown in self._holds if not any(np.array_equal(shown, old) for old in given))
+        for shown in islice(narrower, k - len(given)):
+            yield self._ordered(shown, self._chances * self._held(shown[None])[0]), 0.0
 
     def _choose(self, chances: NDArray[np.float64], price: float) -> NDArray[np.bool_]:
         """Start with the likeliest set, and add whichever other one brings the most chance a class."""

@@ -47,6 +47,8 @@ class Scored(NamedTuple):
     scores: Floats
     # The slots of each set, its classes first.
     slots: Indices
+    # For each member: the slot that speaks most for it. A bridge has the empty one.
+    support: Indices
     shapes: Floats
     explained: Floats
     root: Indices
@@ -80,13 +82,24 @@ class Scorer:
         self.supports, self.roots = np.zeros((2, count), np.float32)
         np.maximum.at(self.supports, self.entry_slot, self.strengths[:, SUPPORTS])
         np.maximum.at(self.roots, self.entry_slot, self.strengths[:, ROOTS])
-        self.priors = evidence.class_traits @ weights.classes + self.supports[: len(index.classes)]
+        self.priors = evidence.class_traits @ weights.classes
 
     def score(self, members: Indices) -> Scored:
         among = self.index.joins.find(members[:, :, None], members[:, None, :])
-        slots = np.hstack([members, len(self.index.classes) + among.reshape(len(members), -1)])
-        shapes, may_be_root = self.index.joins.shapes(among)
+        shapes = self.index.joins.shapes(among)
+        # For each member: its own slot, then those of the joins that lead to it.
+        slots = np.concatenate([members[:, None], len(self.index.classes) + among], axis=1)
+        strongest = np.take_along_axis(slots, self.supports[slots].argmax(axis=1)[:, None], axis=1)[:, 0]
+        support = np.where(shapes.bridges, len(self.supports) - 1, strongest)
+        slots = slots.reshape(len(members), -1)
         explained = self.explains[slots.T].max(axis=0)
-        root = members[np.arange(len(members)), np.where(may_be_root, self.roots[members], -1).argmax(axis=1)]
-        scores = explained.sum(axis=1) + self.priors[members].sum(axis=1) + self.roots[root]
-        return Scored(members, scores + shapes @ self.weights.shapes, slots, shapes, explained, root)
+        root = members[
+            np.arange(len(members)), np.where(shapes.roots, self.roots[members], -1).argmax(axis=1)
+        ]
+        scores = (
+            explained.sum(axis=1)
+            + (self.priors[members] + self.supports[support]).sum(axis=1)
+            + self.roots[root]
+            + shapes.traits @ self.weights.shapes
+        )
+        return Scored(members, scores, slots, support, shapes.traits, explained, root)

@@ -49,10 +49,13 @@ def _additions(scorer: Scorer, members: Indices, explained: Floats) -> Iterator[
     is_near[members] = is_distant[members] = False
     near, distant = np.flatnonzero(is_near), np.flatnonzero(is_distant)
 
-    gains = np.maximum(scorer.explains[:count], explained).sum(axis=1) + scorer.priors
+    gains = (
+        np.maximum(scorer.explains[:count], explained).sum(axis=1) + scorer.priors + scorer.supports[:count]
+    )
     ways = np.vstack([joins.find(members[:, None], near), joins.find(near, members[:, None])])
     joined = np.maximum(scorer.explains[count + ways].max(axis=0), scorer.explains[near])
-    gains[near] = np.maximum(joined, explained).sum(axis=1) + scorer.priors[near]
+    support = np.maximum(scorer.supports[count + ways[: len(members)]].max(axis=0), scorer.supports[near])
+    gains[near] = np.maximum(joined, explained).sum(axis=1) + scorer.priors[near] + support
     yield from ((added,) for added in near[_top(gains[near], _NEIGHBOURS)].tolist())
     for added in distant[_top(gains[distant], _DISTANT)].tolist():
         yield (added,)

@@ -11,9 +11,9 @@ from pathocl_emf.retrieval.words import identifier_words, singular, split_identi
 _MAX_TERMS = 48
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "X"})
 _PEOPLE = frozenset(
-    "anybody anyone everybody everyone nobody somebody someone whoever you".split()  # noqa: SIM905
+    "anybody anyone everybody everyone nobody somebody someone whoever you".split()
 )
-_EMPTY = frozenset("a an the of be is has have do get by for not s".split())  # noqa: SIM905
+_EMPTY = frozenset("a an the of be is has have do get by for not s".split())
 # Words that say how things are counted or compared. They name a feature less often than others.
 _LOGIC = frozenset(
     """
@@ -21,7 +21,7 @@ _LOGIC = frozenset(
     equal exactly exceed exist few great greater high include instance just large least less long low many
     maximum minimum more most much must need negative never number object once only other positive require
     same single small sum together total twice unique uniquely value
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 
@@ -33,6 +33,10 @@ class Term(NamedTuple):
     span: tuple[int, int]
     # What the sentence's grammar tells of it.
     traits: tuple[bool, ...]
+
+    @property
+    def is_noun(self) -> bool:
+        return self.traits[0]
 
 
 class Sentence(NamedTuple):
@@ -50,7 +54,7 @@ def read_sentence(text: str, vocabulary: Container[str]) -> Sentence:
     terms: list[Term] = []
     for token in tokens:
         for word, lemma in _words(token, vocabulary):
-            first = token.pos_ in ("NOUN", "PROPN") and not any(term.traits[0] for term in terms)
+            first = token.pos_ in ("NOUN", "PROPN") and not any(term.is_noun for term in terms)
             repeated = any(term.word == word for term in terms)
             span = (token.idx, token.idx + len(token))
             terms.append(Term(word, lemma, token.i, span, (*_grammar(token), first, repeated)))
