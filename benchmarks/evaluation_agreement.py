@@ -1,4 +1,4 @@
-"""How often the evaluator prints the value that USE prints: on recorded answers, and on random expressions."""
+"""How often the evaluator prints what USE prints: on recorded answers, and on random expressions."""
 
 import json
 import re
@@ -180,12 +180,13 @@ class Grower:
 
     def _other(self, text: str, type_: types.Type) -> str:
         other = self._like(type_)
+        keys = f"{self._navigated('a', type_)} <> {self._navigated('b', type_)}"
         return self._chance.choice(
             [
                 f"(if {self._like(types.BOOLEAN)} then {text} else {other} endif)",
                 f"{self._chance.choice(['Set', 'Bag', 'Sequence', 'OrderedSet'])}{{{text}, {other}}}",
                 f"(let x = {text} in {self._called('x', type_)})",
-                f"{text}->forAll(a, b | a <> b implies {self._navigated('a', type_)} <> {self._navigated('b', type_)})",
+                f"{text}->forAll(a, b | a <> b implies {keys})",
             ]
         )
 

@@ -53,7 +53,8 @@ def _document(objects: int) -> Iterator[str]:
     for f in range(objects // 10):
         yield f'<Flight number="{f}" departs="{f}" arrives="{f + 5}" seats="180"/>\n'
         for seat in range(1, 10):
-            yield f'<Passenger id="{f * 10 + seat}" name="Ann" age="{seat * 7}" flight="/{f * 10}" assisted="false"/>\n'
+            yield f'<Passenger id="{f * 10 + seat}" name="Ann" age="{seat * 7}"'
+            yield f' flight="/{f * 10}" assisted="false"/>\n'
     yield "</xmi:XMI>\n"
 
 
@@ -65,14 +66,16 @@ def _script(objects: int) -> Iterator[str]:
         for seat in range(1, 10):
             p = f"p{f * 10 + seat}"
             yield f"!new Passenger('{p}')\n!set {p}.id := {p[1:]}\n!set {p}.name := 'Ann'\n"
-            yield f"!set {p}.age := {seat * 7}\n!set {p}.assisted := false\n!insert (f{f}, {p}) into Booking\n"
+            yield f"!set {p}.age := {seat * 7}\n!set {p}.assisted := false\n"
+            yield f"!insert (f{f}, {p}) into Booking\n"
 
 
 def _loop(objects: int) -> str:
     """The state of `_script` without names, which USE builds much faster."""
     return (
         f"!for i in Sequence{{0..{objects // 10 - 1}}} do f := new Flight; f.number := i; f.departs := i;"
-        " f.arrives := i + 5; f.seats := 180; for s in Sequence{1..9} do p := new Passenger; p.id := i * 10 + s;"
+        " f.arrives := i + 5; f.seats := 180;"
+        " for s in Sequence{1..9} do p := new Passenger; p.id := i * 10 + s;"
         " p.name := 'Ann'; p.age := s * 7; p.assisted := false; insert (f, p) into Booking end end"
     )
 
@@ -89,7 +92,8 @@ def _evaluation(model_file: Path, soil: Path, objects: int, use: UseInstallation
             float(found) for found in re.findall(r"checked 10 invariants in ([\d.]+)s, 0 failures", output)
         ]
         print(
-            f"  USE: {times[0]:.2f} s at first and {min(times):.2f} s at best; ours is {min(times) / ours:.1f} times as fast as its best"
+            f"  USE: {times[0]:.2f} s at first ({times[0] / ours:.1f} times ours),"
+            f" {min(times):.2f} s at best once warm ({min(times) / ours:.1f} times ours)"
         )
 
 
@@ -109,7 +113,8 @@ def _growth(label: str, small: list[str | Path], large: list[str | Path]) -> Non
     assert few.exit_code == many.exit_code == 0
     print(
         f"  {label:<20}{few.cpu_seconds:5.1f} s {few.megabytes:4.0f} MB  then {many.cpu_seconds:5.1f} s"
-        f" {many.megabytes:4.0f} MB: time x{many.cpu_seconds / few.cpu_seconds:.1f}, memory x{many.megabytes / few.megabytes:.1f}"
+        f" {many.megabytes:4.0f} MB: time x{many.cpu_seconds / few.cpu_seconds:.1f},"
+        f" memory x{many.megabytes / few.megabytes:.1f}"
     )
 
 

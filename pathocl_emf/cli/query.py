@@ -49,7 +49,7 @@ def command(
     if (expression is None) == (expressions is None):
         raise PathOCLError("give either an EXPRESSION or --expressions FILE")
     checked = check_suites(common.open_model(model), suites or ())
-    rows = _read(expressions) if expressions else [{"expression": expression}]
+    rows: list[dict[str, object]] = _read(expressions) if expressions else [{"expression": expression}]
     state = read_instance(checked.model, instance) if instance else State(checked.model)
     usual = Dialect.USE if expressions and is_candidates(expressions) else dialect_of(checked.model)
     queries = Queries(state, dialect or usual, checked.definitions)

@@ -29,7 +29,8 @@ def test_the_models_own_invariants_with_a_custom_message(pathocl, data):
 
 def test_a_suite_with_definitions_passes(validate):
     outcome = validate(
-        "context Member def: senior : Boolean = seniority() > 9 inv: senior\ncontext Member::pay(amount : Real) : Boolean pre: false",
+        "context Member def: senior : Boolean = seniority() > 9 inv: senior\n"
+        "context Member::pay(amount : Real) : Boolean pre: false",
         "--format",
         "jsonl",
     )
@@ -41,7 +42,8 @@ def test_a_suite_with_definitions_passes(validate):
     ("rule", "trace"),
     [
         ("Club inv: name <> '' and members->forAll(m | m.age > 5)",
-         ["self.members->forAll(m | m.age > 5) = false", " m = member1", "  m.age > 5 = false", "   m.age = 4"]),
+         ["self.members->forAll(m | m.age > 5) = false", " m = member1",
+          "  m.age > 5 = false", "   m.age = 4"]),
         ("Club inv: members->isUnique(fee)",
          ["element = coach1", " element.fee = 12.5", "element = member1", " element.fee = 12.5"]),
         ("Club inv: members->forAll(a, b | a = b or a.level <> b.level)",
@@ -68,7 +70,8 @@ def test_a_tuple_carries_status_and_message(validate):
 
 
 def test_a_rule_that_cannot_be_judged_hides_no_other(validate):
-    suite = "context Member def: loop() : Integer = loop() + 1\ninv A: agee > 0\ninv B: loop() > 0\ninv C: age > 0"
+    suite = "context Member def: loop() : Integer = loop() + 1\n"
+    suite += "inv A: agee > 0\ninv B: loop() > 0\ninv C: age > 0"
     outcome = validate(suite, "--format", "jsonl")
     assert outcome.code == 1
     assert [row["holds"] for row in outcome.rows] == [None, None, True]

@@ -152,7 +152,8 @@ def test_awkward_names_and_values_are_written(club, ask, tmp_path, write):
 def test_use_loads_what_is_written(club, works, data, use_home, tmp_path):
     exported = saved(tmp_path, "club.use", export_use(club.model).text)
     for state, model, question, answer in (
-        (club, exported, "Tuple{a = member1.teams.name, b = team1.players.age, c = coach1.nicknames->last()}",
+        (club, exported,
+         "Tuple{a = member1.teams.name, b = team1.players.age, c = coach1.nicknames->last()}",
          "Tuple{a=Sequence{'Pair','Eight'},b=Sequence{30,4},c='it's -- \"Z\" & \\ // <co>'}"),
         (works, data / "works.use", "Sequence{acme.onDuty[2].job.hours, acme.capital.units}", "Sequence{30,5}"),
     ):  # fmt: skip

@@ -28,7 +28,8 @@ def test_the_clauses_of_a_use_model(works):
     constraints = [found for row in check_embedded(works.model, Dialect.USE) for found in row.constraints]
     assert {
         "A worker's grade is initially 1.",
-        "For any workers A and B (not necessarily different), if A is different from B, then A's pay must differ from B's pay.",
+        "For any workers A and B (not necessarily different),"
+        " if A is different from B, then A's pay must differ from B's pay.",
         "For at least one firm, the firm's heads must be greater than 5.",
     } <= {read_back(found, works.model) for found in constraints}
 

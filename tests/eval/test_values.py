@@ -47,11 +47,14 @@ def _checked(state, text, dialect):
 
 
 def _calls(overload):
-    name = overload.name
-    for source, *arguments in product(SAMPLES, repeat=1 + len(overload.parameters)):
+    name, many = overload.name, overload.family in ("Collection", "Map")
+    step = "->" if many else "."
+    sources = [sample for sample in SAMPLES if ("{" in sample) == many]
+    for *arguments, source in product(*[SAMPLES] * len(overload.parameters), sources):
         if name.isalpha() and name not in ("and", "or", "xor", "implies", "not"):
-            yield f"{source}{'->' if overload.family in ('Collection', 'Map') else '.'}{name}({', '.join(arguments)})"
-        yield f"{source} {name} {arguments[0]}" if arguments else f"{name} {source}"
+            yield f"{source}{step}{name}({', '.join(arguments)})"
+        if not name.isalpha() or overload.family == "Boolean" or name == "div":
+            yield f"{source} {name} {arguments[0]}" if arguments else f"{name} {source}"
 
 
 @pytest.mark.parametrize("dialect", Dialect)

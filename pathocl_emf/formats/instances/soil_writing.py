@@ -73,12 +73,7 @@ class _Writer:
     def _setting(self, name: str, member: Property, value: Stored) -> Iterator[str]:
         if value is None and member.many and self._model.format != "use":
             value = []
-        initialised = (
-            any(c.kind == "init" and c.member == member for c in self._model.constraints)
-            if value is None
-            else False
-        )
-        if value is not None or initialised:
+        if value is not None or (member.owner, member.name) in self._initialised:
             yield f"set {name}.{self._names.member(member)} := {self._value(value, member.type)}"
 
     def _ends(self, link: Link) -> str:

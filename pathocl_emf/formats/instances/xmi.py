@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote
 
 from pathocl_emf.errors import InputError
@@ -82,7 +82,7 @@ class _Reader:
             defaults = {name: default_of(self._model, m) for name, m in self._model.properties(key).items()}
             self._defaults[key] = {name: value for name, value in defaults.items() if value is not None}
         created.values.update(self._defaults[key])
-        self.state.origins[created] = file.document.source.path, decoded.element.sourceline or 1
+        self.state.origins[created] = file.document.source.path, cast("int", decoded.element.sourceline)
         return created
 
     def _fill(self, file: _File, decoded: Decoded, objects: dict[Any, Object]) -> None:

@@ -130,7 +130,8 @@ def property_noun(member: Property) -> str:
     target = words(member.target) if member.target else None
     acts = member.many and target is not None and _ACTIONS.fullmatch(name) and singular(name) not in target
     if acts or (target and len(name) <= 2 and name != target) or not _is_noun(name):
-        return f"“{name}” {'link' if name == target else singular(target or ('date' if member.type == DATE else 'value'))}"
+        kind = singular(target) if target else "date" if member.type == DATE else "value"
+        return f"“{name}” {'link' if name == target else kind}"
     if target and (
         _RELATIVE.fullmatch(name) or (member.many and head not in target and _CONTAINERS.fullmatch(head))
     ):
