@@ -21,7 +21,7 @@ EDITS = 40
 def suite_for(path: Path) -> str:
     """A different constraint with two iterators for each of the model's first many-valued references."""
     references = [p for c in load_model(path).declared_classes for p in c.properties if p.many and p.target]
-    lines = [f"import '{path.as_uri()}'"]
+    lines = [f"import '{path.as_posix()}'"]
     for number, reference in enumerate([p for p in references if not p.hidden][:CONSTRAINTS]):
         step = f"self.{spell(reference.name, Dialect.ECLIPSE)}"
         body = f"{step}->select(e | e <> null)->size() <= {number} or {step}->forAll(a, b | a = b)"

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -80,4 +81,6 @@ def main() -> None:
             # Piped output is UTF-8 everywhere, and no character of a user's text can end a run.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    # A cancelled CI job unwinds as after Ctrl-C, so that USE and its folder are cleaned up.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     sys.exit(run(sys.argv[1:]))
