@@ -10,6 +10,7 @@ from lsprotocol.types import Position
 from pathocl_emf.checking.projects import XML_MODELS, model_near
 from pathocl_emf.checking.suites import check_suite
 from pathocl_emf.errors import InputError
+from pathocl_emf.formats.model_cache import collector_paused
 from pathocl_emf.formats.suites import is_use_model, ocl_imports
 from pathocl_emf.lsp.models import Models, Stamps
 from pathocl_emf.lsp.text import Text
@@ -95,7 +96,8 @@ class Analyser:
             analysis.error = loaded.error
             return analysis
         try:
-            suite = check_suite(loaded.model, None if is_model else text.source, self._dialect)
+            with collector_paused():
+                suite = check_suite(loaded.model, None if is_model else text.source, self._dialect)
         except InputError as error:
             analysis.error = error
             return analysis
