@@ -48,10 +48,8 @@ def check_candidate(
     if len(rows) > 1:
         # USE reports syntax first, then invariants, then conditions.
         ordered = sorted(
-            rows, key=lambda row: (row.category is not Category.PARSING_ERROR, row.kind != "inv")
+            rows, key=lambda row: 0 if row.category is Category.PARSING_ERROR else 1 + (row.kind != "inv")
         )
-        if ordered[0].category is Category.PARSING_ERROR:
-            ordered = sorted(rows, key=lambda row: row.category is not Category.PARSING_ERROR)
         diagnostics = tuple(dict.fromkeys(d for row in ordered for d in row.diagnostics))
         constraints = tuple(constraint for row in rows for constraint in row.constraints)
     return Checked(source, span, constraints, diagnostics, first.kind, first.context, first.name)
@@ -68,7 +66,11 @@ def check_embedded(model: ClassModel, dialect: Dialect, *, linked: bool = False)
     """A verdict on each of the model's own constraints and definitions; with `linked`, of its linked models too."""
     names = Names.of(model, Dialect(dialect))
     own = [found for found in model.constraints if linked or not found.linked]
-    rows = with_hints(names, lambda known: [check_annotation(known, found) for found in own])
+    rows = with_hints(
+        names,
+        [check_annotation(names, found) for found in own],
+        lambda other, some: [check_annotation(other, row.embedded) for row in some if row.embedded],
+    )
     return rows + [row for source in model.documents for row in check_document(model, source, dialect)]
 
 
@@ -94,7 +96,13 @@ def check_expression(
 
 
 def _check(names: Names, source: Source, *, suite: bool) -> list[Checked]:
-    return with_hints(names, lambda known: DocumentChecker(known, source).check(suite=suite))
+    return with_hints(
+        names,
+        DocumentChecker(names, source).check(suite=suite),
+        lambda other, some: DocumentChecker(other, source).check(
+            suite=suite, only={row.span for row in some}
+        ),
+    )
 
 
 def _names(model: ClassModel, dialect: Dialect, definitions: Sequence[Constraint]) -> Names:

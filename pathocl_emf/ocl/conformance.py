@@ -144,7 +144,16 @@ class Types:
         if self.conforms(a, b):
             return b
         others = self.ancestors(b.name)
-        return next((ClassType(name) for name in self.ancestors(a.name) if name in others), ANY)
+        above = self._by_distance(a.name) if self.use else self.ancestors(a.name)
+        return next((ClassType(name) for name in above if name in others), ANY)
+
+    def _by_distance(self, name: str) -> list[str]:
+        """A class and its supertypes level by level, which is how USE looks for a common one."""
+        found = [name]
+        for known in found:
+            parents = self.model.classes[known].supertypes if known in self.model.classes else ()
+            found += (parent for parent in parents if parent not in found)
+        return found
 
     def common_of_all(self, types: Sequence[Type]) -> Type | None:
         """The element type of a collection literal with items of these types."""

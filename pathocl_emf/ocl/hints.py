@@ -25,14 +25,15 @@ _MOSTLY_EVERYWHERE = frozenset(
 )
 
 
-def with_hints(names: Names, check: Callable[[Names], list[Checked]]) -> list[Checked]:
-    """Run `check`, and run it again in the other dialect if that could explain an error."""
-    rows = check(names)
+def with_hints(
+    names: Names, rows: list[Checked], recheck: Callable[[Names, list[Checked]], list[Checked]]
+) -> list[Checked]:
+    """`rows` with hints. `recheck` checks some of them again with the other dialect's names."""
     doubtful = [at for at, row in enumerate(rows) if row.diagnostics and _may_be_foreign(names, row)]
     if not doubtful:
         return rows
     other = Dialect.ECLIPSE if names.use else Dialect.USE
-    foreign = {_place(row): row for row in check(names.in_dialect(other))}
+    foreign = {_place(row): row for row in recheck(names.in_dialect(other), [rows[at] for at in doubtful])}
     for at in doubtful:
         twin = foreign.get(_place(rows[at]))
         # A warning shows that the other dialect accepts the text, but hardly as it was meant.

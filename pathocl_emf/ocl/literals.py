@@ -43,7 +43,8 @@ class LiteralParser(Cursor, ABC):
         return syntax.Constant(word.start, word.end, types.INTEGER, int(word.text))
 
     def string_literal(self) -> Node:
-        start, pieces = self.starts[self.at], []
+        start = self.starts[self.at]
+        pieces: list[str] = []
         # Eclipse joins adjacent strings.
         while self.kinds[self.at] == STRING and not (pieces and self.use):
             pieces.append(unquote(self.texts[self.at]))
@@ -86,7 +87,7 @@ class LiteralParser(Cursor, ABC):
             if self.kinds[self.at] != "{" and not self.use:
                 return declared
         self.expect("{", "and the items of the collection")
-        items = []
+        items: list[tuple[Node, Node | None]] = []
         while (not items and self.kinds[self.at] != "}") or (items and self.accept(",")):
             items.append(self._entry() if declared.path[0].text == "Map" else self._item())
         if self.use and items and declared.arguments:

@@ -105,7 +105,7 @@ class Parser(LiteralParser):
 
     def _let(self, floor: int = 0) -> Node:
         keyword = self.word()
-        variables = []
+        variables: list[Declaration] = []
         while not variables or self.accept(","):
             variable = self.declaration()
             self.expect("=", f"and the value of '{variable.name.text}'")

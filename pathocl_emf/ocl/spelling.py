@@ -72,6 +72,13 @@ def guesses(name: str, known: tuple[str, ...]) -> tuple[Guess, ...]:
     return tuple(Guess(other) for other in list(dict.fromkeys(close))[:3] if other != name)
 
 
+def is_slip(name: str, known: Sequence[str]) -> bool:
+    """Whether a name is so like a known one that it is hardly a name of its own."""
+    from rapidfuzz.distance import OSA
+
+    return len(name) > 4 and any(OSA.distance(name.lower(), other.lower()) <= 1 for other in known)
+
+
 def _misspelt(name: str, known: Sequence[str]) -> list[str]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA

@@ -17,6 +17,7 @@ _CALLS = {
     "toUnlimitedNatural": "$0",
     "excludingAll": "$0->reject($x | $1->includes($x))",
 }
+_JOINS = frozenset("union symmetricDifference including includingAll append appendAll prepend".split())
 # `Set{null}` is not empty, and USE's iterators refuse a single value.
 _AS_SET = "Set{$0}->excluding(null)"
 
@@ -31,6 +32,12 @@ def portable_template(printer: Printer, node: Expression) -> str | None:
 def template(printer: Printer, node: Expression) -> str | None:
     types = Types.of(printer.model, Dialect.USE)
     match node:
+        case tree.If() if _may_join_otherwise(printer, node.then.type, node.type):
+            return f"if $0 then ({_widened(printer, '$1', node.type)}) else $2 endif"
+        case tree.CollectionLiteral(type=CollectionType(kind, element), items=(first, *rest)) if (
+            _may_join_otherwise(printer, first.type, element)
+        ):
+            return f"{kind}{{{', '.join((_widened(printer, '$0', element), *map(printer.verbatim, rest)))}}}"
         case tree.Literal():
             return _literal(node)
         case tree.TuplePart(source=tree.TupleLiteral(parts=parts), name=name):
@@ -52,6 +59,18 @@ def template(printer: Printer, node: Expression) -> str | None:
             what = "maps" if isinstance(node, tree.MapLiteral) else "types as values"
             raise Inexpressible(Dialect.USE, f"it has no {what}")
     return None
+
+
+def _may_join_otherwise(printer: Printer, first: Type, joined: Type) -> bool:
+    """Under multiple inheritance, USE picks any of the nearest common supertypes, unless the first type is one."""
+    own, common, classes = t.element_type(first), t.element_type(joined), printer.model.classes
+    if not isinstance(own, ClassType) or not isinstance(common, ClassType) or own == common:
+        return False
+    return any(len(classes[name].supertypes) > 1 for name in printer.model.ancestors(own.name))
+
+
+def _widened(printer: Printer, text: str, type_: Type) -> str:
+    return f"let $y : {printer.escaped(printer.type(type_))} = {text} in $y"
 
 
 def _literal(node: tree.Literal) -> str | None:
@@ -156,15 +175,24 @@ def _collection(printer: Printer, types: Types, node: Call) -> str | None:
     other = node.arguments[0].type if node.arguments else t.VOID
     if name == "flatten" and _depth(source.type) > 2:
         return "$0" + "->flatten()" * (_depth(source.type) - 1)
+    widens = (
+        name in _JOINS
+        and kind is not CollectionKind.COLLECTION
+        and _may_join_otherwise(printer, source.type, node.type)
+    )
+    own = _as("$0", source.type, kind)
+    own = f"({_widened(printer, own, node.type)})" if widens else own
     if name in ("union", "intersection", "symmetricDifference", "includingAll"):
         if kind is CollectionKind.COLLECTION:
             raise Inexpressible(Dialect.USE, f"it has no '{name}' for {source.type}")
         operation = "union" if name == "includingAll" else name
         plain = name == operation and library.resolve(types, name, source.type, (other,))
-        if not plain or plain[1] != node.type:
+        if widens or not plain or plain[1] != node.type:
             if name == "intersection" and kind is CollectionKind.SET:
-                return _as("$0", source.type, kind) + "->select($x | $1->includes($x))"
-            return f"{_as('$0', source.type, kind)}->{operation}({_as('$1', other, kind)})"
+                return f"{own}->select($x | $1->includes($x))"
+            return f"{own}->{operation}({_as('$1', other, kind)})"
+    if widens and name in ("including", "append", "prepend"):
+        return f"{own}->{name}($1)"
     if name == "-" and not (kind is CollectionKind.SET and source.type == other):
         return _CALLS["excludingAll"]
     if name == "excluding" and (
@@ -172,7 +200,7 @@ def _collection(printer: Printer, types: Types, node: Call) -> str | None:
     ):
         return "$0->reject($x | $x = $1)" if _depth(source.type) == 1 else None
     if name in ("appendAll", "prependAll"):
-        first, second = _as("$0", source.type, kind), _as("$1", other, kind)
+        first, second = own, _as("$1", other, kind)
         if name == "appendAll" and kind.unique:
             first += "->reject($x | $1->includes($x))"
         return f"{first}->union({second})" if name == "appendAll" else f"{second}->union({first})"

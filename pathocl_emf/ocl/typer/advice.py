@@ -17,7 +17,7 @@ from pathocl_emf.model.types import (
 from pathocl_emf.ocl import library, syntax
 from pathocl_emf.ocl.codes import replace
 from pathocl_emf.ocl.names import Names
-from pathocl_emf.ocl.spelling import Guess, same_but_for_case
+from pathocl_emf.ocl.spelling import Guess, is_slip, same_but_for_case
 from pathocl_emf.ocl.tree import Expression, Literal
 from pathocl_emf.ocl.typer.state import Typer
 from pathocl_emf.source import Span
@@ -40,13 +40,8 @@ def unknown_member(
     """Report a step that neither the model nor the library has. `receiver` is the type that was written before it."""
     name, called = node.name.text, node.arguments is not None
     one = receiver.element if isinstance(receiver, CollectionType) else receiver
-    if not t.use and isinstance(one, ClassType) and t.types.is_open(one.name) and not node.arrow:
-        t.warn(
-            "unchecked",
-            f"'{name}' was not checked: part of {one} is in a model that could not be loaded",
-            node.name.span,
-        )
-        return Literal(ERROR, None, node.span)
+    if not node.arrow and _may_be_inherited(t, node, one):
+        return _unchecked(t, node, one)
     if node.operator and (wrong := _wrong_operator(t, node, node.operator, receiver, one, arguments)):
         return wrong
     target = _as_collection(receiver) if node.arrow and not (t.use and _is_value(receiver)) else one
@@ -69,23 +64,15 @@ def unknown_name(t: Typer, node: syntax.Member, arguments: tuple[Expression, ...
     visible = t.sources[-1:] if t.use else t.sources
     if not found and visible and (called or _has(t, visible[-1].type, name, not called)):
         return unknown_member(t, node, visible[-1].type, arguments)
-    if (
-        not found
-        and not t.use
-        and any(isinstance(v.type, ClassType) and t.types.is_open(v.type.name) for v in visible)
-    ):
-        t.warn(
-            "unchecked",
-            f"'{name}' was not checked: it may be in a model that could not be loaded",
-            node.name.span,
-        )
-        return Literal(ERROR, None, node.span)
+    for source in () if found else visible:
+        if _may_be_inherited(t, node, source.type):
+            return _unchecked(t, node, source.type)
     if not found:
         near = [
             t.guesses(name, tuple(t.variables)),
             *(_meant(t, node, source.type) for source in reversed(visible)),
         ]
-        found = next((g for g in near if g and g[0].safe), None) or next((g for g in near if g), [])
+        found = max(near, key=lambda guesses: (bool(guesses) and guesses[0].safe, bool(guesses)))
     if name == "result" and not called:
         return t.fail(
             "unknown-name",
@@ -96,6 +83,21 @@ def unknown_name(t: Typer, node: syntax.Member, arguments: tuple[Expression, ...
     if visible and name != "self" and not called:
         message = f"{visible[-1].type} has no property '{name}', and there is no such variable"
     return t.fail_with("unknown-name", message, node.name.span, found)
+
+
+def _may_be_inherited(t: Typer, node: syntax.Member, owner: Type) -> bool:
+    """Whether an unknown name may belong to a supertype that could not be loaded."""
+    if t.use or not isinstance(owner, ClassType) or not t.types.is_open(owner.name):
+        return False
+    called = node.arguments is not None
+    known = library.operation_names(t.types, owner) if called else tuple(t.variables)
+    return not is_slip(node.name.text, known + _members(t, owner, called))
+
+
+def _unchecked(t: Typer, node: syntax.Member, owner: Type) -> Expression:
+    message = f"'{node.name.text}' was not checked: part of {owner} is in a model that could not be loaded"
+    t.warn("unchecked", message, node.name.span)
+    return Literal(ERROR, None, node.span)
 
 
 def may_be_foreign(t: Typer, node: syntax.Member, receiver: Type, arguments: tuple[Expression, ...]) -> bool:
@@ -274,7 +276,7 @@ def _meant(t: Typer, node: syntax.Member, target: Type) -> list[Guess]:
 def _route_guesses(t: Typer, routes: tuple[Route, ...], name: str, alone: bool) -> list[Guess]:
     single = [route for route in routes if not any(step.many for step in route)]
     best = single or routes
-    safe = alone and len(best) == 1 and (len(best[0]) == 1 or len(routes) == 1)
+    safe = alone and len(routes) == 1
     return [Guess(".".join(map(t.spelt, (*(step.name for step in route), name))), safe) for route in best[:2]]
 
 

@@ -23,7 +23,7 @@ from pathocl_emf.ocl.diagnostics import Fix
 from pathocl_emf.ocl.spelling import same_but_for_case
 from pathocl_emf.ocl.tree import Call, Expression, Literal
 from pathocl_emf.ocl.typer import reflection
-from pathocl_emf.ocl.typer.state import Typer
+from pathocl_emf.ocl.typer.state import Typer, bounded
 from pathocl_emf.source import Span
 
 _COMPARISONS = frozenset({"=", "<>", "<", ">", "<=", ">="})
@@ -44,6 +44,8 @@ def call(
         _warn_if_unrelated(t, source.type, arguments[0], span)
     elif overload.parameters == ("Element",) and isinstance(source.type, CollectionType):
         _warn_if_unrelated(t, source.type.element, arguments[0], span)
+    elif name == "product":
+        bounded(result, span)
     return Call(result, overload.family, overload.name, source, arguments, span)
 
 
@@ -161,6 +163,11 @@ def _operand_advice(
         return "; join two comparisons with 'and'", []
     if len(many) == 1 and isinstance(collection := many[0].type, CollectionType):
         end = Span(many[0].span.end, many[0].span.end)
+        if t.text.endswith(".size()", 0, end.end):
+            dot = Span(end.end - len(".size()"), end.end - len("size()"))
+            return "; '.size()' measures each element, so did you mean '->size()'?", [
+                replace(dot, "->", safe=True)
+            ]
         if isinstance(collection.element, ClassType) and any(operand.type in NUMBERS for operand in operands):
             return "; did you mean to count the objects with '->size()'?", [replace(end, "->size()")]
         total = ", or add them up with '->sum()'" if collection.element in NUMBERS else ""

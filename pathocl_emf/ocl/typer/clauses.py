@@ -58,7 +58,7 @@ def subject(t: Typer, context: syntax.Context) -> Subject | None:
         if written.parameters is None
         else _operation(t, context.type, found.name, written)
     )
-    return member and Subject(found.name, member)
+    return Subject(found.name, member) if member else None
 
 
 def _property(t: Typer, owner: str, written: syntax.Signature) -> Property | None:

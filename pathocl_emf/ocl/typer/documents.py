@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace as changed
 
 from pathocl_emf.model.elements import ClauseKind, EmbeddedOcl, Operation, Property
@@ -66,12 +66,13 @@ class DocumentChecker:
         self._taken: set[tuple[str, str | None, str]] = set()
         self._unnamed = {"inv": 0, "pre": 0, "post": 0}
 
-    def check(self, *, suite: bool) -> list[Checked]:
+    def check(self, *, suite: bool, only: Container[Span] | None = None) -> list[Checked]:
+        """Every clause, or `only` those at some spans. In a `suite`, an unclosed string ends with its clause."""
         parsed = parse_document(tokenize(self.source.text, self.names.vocabulary, suite=suite))
         definitions = [clause for clause in parsed if clause.defined]
         if definitions:
             self._define(definitions)
-        rows = [self._clause(clause) for clause in parsed]
+        rows = [self._clause(clause) for clause in parsed if only is None or clause.span in only]
         if self.names.use and len(rows) > 1:
             # USE lets a context stand empty beside others.
             rows = [row for row in rows if row.kind or not row.error or row.error.code != "no-constraint"]

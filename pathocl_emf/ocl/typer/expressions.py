@@ -11,12 +11,10 @@ from pathocl_emf.model.types import (
     Type,
 )
 from pathocl_emf.ocl import syntax, tree
-from pathocl_emf.ocl.codes import Abandon, error
 from pathocl_emf.ocl.conformance import is_broken
-from pathocl_emf.ocl.limits import MAX_TYPE_PARTS
 from pathocl_emf.ocl.tree import Expression, Literal
 from pathocl_emf.ocl.typer import calls, loops, members, reflection
-from pathocl_emf.ocl.typer.state import Rules, Typer
+from pathocl_emf.ocl.typer.state import Rules, Typer, bounded
 from pathocl_emf.source import Span
 
 
@@ -55,7 +53,7 @@ def _initialised(t: Typer, declared: syntax.Declaration) -> tuple[Type, Expressi
 
 def _let(t: Typer, node: syntax.Let) -> Expression:
     type_, value = _initialised(t, node.variable)
-    variable = t.declare(node.variable.name, _bounded(type_, node))
+    variable = t.declare(node.variable.name, bounded(type_, node.span))
     body = t.check_with((variable,), node.body)
     return tree.Let(body.type, variable, value, body, node.span)
 
@@ -67,24 +65,8 @@ def _parts(t: Typer, node: syntax.Parts) -> Expression:
             t.fail("duplicate-name", f"the part '{part.name.text}' is given twice", part.name.span)
         types[part.name.text], values[part.name.text] = _initialised(t, part)
     return tree.TupleLiteral(
-        _bounded(TupleType(tuple(sorted(types.items()))), node), tuple(values.items()), node.span
+        bounded(TupleType(tuple(sorted(types.items()))), node.span), tuple(values.items()), node.span
     )
-
-
-def _bounded(type_: Type, node: syntax.Node) -> Type:
-    pending, count = [type_], 0
-    while pending:
-        count += 1
-        if count > MAX_TYPE_PARTS:
-            raise Abandon(error("limit", f"this type has more than {MAX_TYPE_PARTS} parts", node.span))
-        match pending.pop():
-            case TupleType(parts):
-                pending.extend(part for _, part in parts)
-            case CollectionType(element=element):
-                pending.append(element)
-            case MapType(key, value):
-                pending += key, value
-    return type_
 
 
 def _items(t: Typer, node: syntax.Items) -> Expression:
@@ -136,7 +118,7 @@ def _map(t: Typer, node: syntax.Items, declared: Type | None) -> Expression:
     for key, value in entries:
         t.require(key, declared.key, "a key")
         t.require(value, declared.value, "a value")
-    return tree.MapLiteral(_bounded(declared, node), entries, node.span)
+    return tree.MapLiteral(bounded(declared, node.span), entries, node.span)
 
 
 RULES: Rules = {

@@ -225,7 +225,7 @@ def _of_model(t: Typer, node: syntax.Member, source: Expression, arguments: Argu
     if isinstance(type_, ClassType):
         if node.arguments is None:
             return _property(t, node, source, type_.name)
-        if found := t.use and _constructed(t, node, arguments):
+        if t.use and (found := _constructed(t, node, arguments)):
             return found
         overloads = t.names.operations(type_.name).get(name)
         if overloads and isinstance(source.type, MetaType):

@@ -45,7 +45,7 @@ def named_type(t: Typer, node: syntax.Node) -> Expression | None:
     if not isinstance(node, syntax.Member) or node.source or node.arguments is not None or node.owner:
         return None
     referred = None if node.name.text in t.variables else t.names.type([node.name.text], t.package)
-    return referred and TypeLiteral(MetaType(referred), node.span)
+    return TypeLiteral(MetaType(referred), node.span) if referred else None
 
 
 def dotted_literal(t: Typer, node: syntax.Member, before: syntax.Node) -> Expression | None:

@@ -23,7 +23,7 @@ from pathocl_emf.ocl.conformance import is_broken
 from pathocl_emf.ocl.cursor import too_deep
 from pathocl_emf.ocl.diagnostics import Diagnostic, Fix
 from pathocl_emf.ocl.lexer import COLLECTIONS, spell
-from pathocl_emf.ocl.limits import MAX_DEPTH, MAX_DIAGNOSTICS, SHALLOW, make_room
+from pathocl_emf.ocl.limits import MAX_DEPTH, MAX_DIAGNOSTICS, MAX_TYPE_PARTS, SHALLOW, make_room
 from pathocl_emf.ocl.names import Names
 from pathocl_emf.ocl.spelling import Guess, did_you_mean, guesses
 from pathocl_emf.ocl.tree import Call, Dialect, Expression, Let, Literal, Variable
@@ -211,3 +211,20 @@ class Typer:
         if len(arguments) == 2:
             return MapType(*arguments)
         return self.fail("unknown-type", "a map type is written 'Map(Key, Value)'", node.span).type
+
+
+def bounded(type_: Type, span: Span) -> Type:
+    """`type_`, unless it has grown too large to compare or to print."""
+    pending, count = [type_], 0
+    while pending:
+        count += 1
+        if count > MAX_TYPE_PARTS:
+            raise codes.Abandon(codes.error("limit", f"this type has more than {MAX_TYPE_PARTS} parts", span))
+        match pending.pop():
+            case TupleType(parts):
+                pending.extend(part for _, part in parts)
+            case CollectionType(element=element):
+                pending.append(element)
+            case MapType(key, value):
+                pending += key, value
+    return type_
