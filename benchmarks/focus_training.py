@@ -46,7 +46,7 @@ def prepare(cases: Sequence[Case]) -> list[Example]:
 
 
 def train(examples: Sequence[Example]) -> Weights:
-    """Make the needed set the likeliest of those that the search finds: Adam, averaged over the late steps."""
+    """Make the needed set the likeliest of those that the search finds: Adam, averaged over late steps."""
     random = np.random.default_rng(0)
     weights = _initial(examples[0], random)
     means, squares, average = (Weights(*map(np.zeros_like, weights)) for _ in range(3))

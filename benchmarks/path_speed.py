@@ -86,8 +86,8 @@ def compare_budgets(path: Path, sentences: list[str]) -> None:
             same += usual.paths[0][1] == longer.paths[0][1]
             ratios.append(usual.paths[0][1] / longer.paths[0][1] if longer.paths[0][1] else 1)
         print(
-            f"  {strategy:9} of {len(sentences)} sentences, {proven} are proven exact; ten times the budget finds "
-            f"no better first path for {same}; its score is {mean(ratios):.1%} of that one's"
+            f"  {strategy:9} of {len(sentences)} sentences, {proven} are proven exact; ten times the budget "
+            f"finds no better first path for {same}; its score is {mean(ratios):.1%} of that one's"
         )
 
 

@@ -27,7 +27,8 @@ PAPER_SYSTEM = (
 # so that a copied name is found out by the checker.
 FOCUS_SYSTEM = """\
 Translate the rule into one OCL constraint. Use only the names in the given classes. Use -> on collections \
-and . on single objects. Write Enum::literal, = and <>. Answer with the constraint in an <OCL> tag and nothing else.
+and . on single objects. Write Enum::literal, = and <>. Answer with the constraint in an <OCL> tag \
+and nothing else.
 
 Examples for other classes:
 Rule: A hive weighs at most 90.

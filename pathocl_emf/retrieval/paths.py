@@ -129,7 +129,7 @@ class PathSpace:
 
 
 class _Search:
-    """Grows the best path found so far at either end, so that a good middle leads to its best surroundings."""
+    """Grows the best path found so far at either end, so that a good middle finds its surroundings."""
 
     def __init__(self, space: PathSpace, measure: Measure, k: int) -> None:
         self._space = space

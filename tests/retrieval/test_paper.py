@@ -96,7 +96,7 @@ def test_any_text_gets_a_prompt(airport, strategy, sentence):
 
 
 def test_an_unknown_context_gets_a_suggestion(airport):
-    with pytest.raises(PathOCLError, match="'Flihgt' is not a class.*did you mean 'Flight'"):
+    with pytest.raises(PathOCLError, match=r"'Flihgt' is not a class.*did you mean 'Flight'"):
         airport.rank(SENTENCE, context="Flihgt")
 
 

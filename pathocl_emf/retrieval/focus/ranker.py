@@ -1,4 +1,4 @@
-"""From the chances of sub-models to prompts: a class is shown if it adds enough chance of holding them all."""
+"""From the chances of sub-models to prompts: a class is shown if it adds enough chance."""
 
 from __future__ import annotations
 

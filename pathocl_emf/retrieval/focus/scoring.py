@@ -1,4 +1,4 @@
-"""How well a set of classes accounts for a sentence. `python -m benchmarks.focus_training` learns the weights."""
+"""How well a set of classes accounts for a sentence. benchmarks/focus_training.py learns the weights."""
 
 from __future__ import annotations
 
