@@ -58,7 +58,7 @@ def test_notations(club):
     plantuml, mermaid = (
         class_diagram(club.model, highlight=["Team"], format=f) for f in ("plantuml", "mermaid")
     )
-    assert 'class "Team" as n4 #FFF3C4 {' in plantuml
+    assert 'class "Team" as n4 #FFE9A3 {' in plantuml
     assert 'class n4["Team"] {' in mermaid and "style n4 fill:" in mermaid
     for text in (plantuml, mermaid):
         assert 'n1 "club 0..1" *-- "members *" n2' in text

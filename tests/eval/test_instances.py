@@ -154,8 +154,10 @@ def test_use_loads_what_is_written(club, works, data, use_home, tmp_path):
     for state, model, question, answer in (
         (club, exported,
          "Tuple{a = member1.teams.name, b = team1.players.age, c = coach1.nicknames->last()}",
-         "Tuple{a=Sequence{'Pair','Eight'},b=Sequence{30,4},c='it's -- \"Z\" & \\ // <co>'}"),
-        (works, data / "works.use", "Sequence{acme.onDuty[2].job.hours, acme.capital.units}", "Sequence{30,5}"),
+         "Tuple{a=Sequence{'Pair','Eight'},b=Sequence{30,4},"
+         "c='it's -- \"Z\" & \\ // <co>'}"),
+        (works, data / "works.use",
+         "Sequence{acme.onDuty[2].job.hours, acme.capital.units}", "Sequence{30,5}"),
     ):  # fmt: skip
         script = saved(tmp_path, "state.soil", write_soil(state))
         output = use_shell(find_use(use_home), model, [f'open -q "{script}"', f"? {question}"])

@@ -126,11 +126,7 @@ def _findings(evaluator: Evaluator, constraint: Constraint) -> list[Finding]:
         trace = tuple(
             TraceLine(s.depth, _printed(s.node, model, constraint.dialect), described(s.value)) for s in steps
         )
-        value = (
-            violation.value.parts.get("status")
-            if isinstance(violation.value, TupleValue)
-            else violation.value
-        )
+        message = _message(evaluator, constraint, violation)
         findings.append(Finding(violation.subject, described(violation.value), message, trace))
     return findings
 

@@ -82,7 +82,7 @@ class _Writer:
             written.append(self._objects[end])
             # A qualifier is written after the object that selects with it.
             if len(link.ends) == 2 and link.qualifiers and (values := link.qualifiers[1 - position]):
-                written.append(f"{{{', '.join(self._value(value, None) for value in values)}}}")
+                written[-1] += f"{{{', '.join(self._value(value, None) for value in values)}}}"
         return f"({', '.join(written)})"
 
     def _value(self, value: Stored, type_: Type | None) -> str:

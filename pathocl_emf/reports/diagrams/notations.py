@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pathocl_emf.reports.diagrams.drawing import Drawing, Edge, one_line
 
 _HEADS = {"association": "", "aggregation": "o", "composition": "*", "generalization": "<|"}
-_FILL = "#FFF3C4"
+_FILL = "#FFE9A3"
 # Anything else may be markup, as may a doubled sign or one that starts a line.
 _PLANTUML_SPECIAL = re.compile(
     r"[^\w .,:'()=*/+\[\]-]|([_.=*/\[\]-])(?=\1)(?<!\d\.)|^[^\w/]|/(?=')|(?<=')/|^_"
 )
-_MERMAID_SPECIAL = re.compile(r"[^\w .,:'()=/+\[\]-]|(?<!\w)_|_(?!\w)|^[+-]|:(?=:)")
+_MERMAID_SPECIAL = re.compile(r"[^\w .,:'()=/+\[\]-]|(?<![^\W_])_|_(?![^\W_])|^[+-]|:(?=:)")
 
 
 def _line(edge: Edge, ids: dict[str, str], escaped: Callable[[str], str]) -> str:
@@ -23,14 +23,23 @@ def _line(edge: Edge, ids: dict[str, str], escaped: Callable[[str], str]) -> str
 
 
 def _plantuml_text(text: str) -> str:
-    return _PLANTUML_SPECIAL.sub(
-        lambda found: f"&#{ord(found[0])};" if found[0].isascii() else found[0], one_line(text)
-    )
+    def escape(found: re.Match[str]) -> str:
+        # PlantUML fails on a character reference to either of these two.
+        plain = {"\\": "\\\\", "$": "$"}.get(found[0])
+        return plain or (f"&#{ord(found[0])};" if found[0].isascii() else found[0])
+
+    return _PLANTUML_SPECIAL.sub(escape, one_line(text))
 
 
 def plantuml(drawing: Drawing) -> str:
     ids = {box.key: f"n{number}" for number, box in enumerate(drawing.boxes, 1)}
-    lines = ["@startuml", "hide empty members", "hide circle", "skinparam classAttributeIconSize 0"]
+    lines = [
+        "@startuml",
+        "hide empty members",
+        "hide circle",
+        "skinparam classAttributeIconSize 0",
+        f"skinparam {drawing.kind}BackgroundColor White",
+    ]
     for box in drawing.boxes:
         keyword = {"abstract": "abstract class", "enumeration": "enum"}.get(box.stereotype, drawing.kind)
         stereotype = f" <<{box.stereotype}>>" if box.stereotype else ""
@@ -52,7 +61,12 @@ def mermaid(drawing: Drawing) -> str:
     ids = {box.key: f"n{number}" for number, box in enumerate(drawing.boxes, 1)}
     lines = []
     for box in drawing.boxes:
-        body = [f"<<{box.stereotype}>>"] * bool(box.stereotype) + [_mermaid_text(line) for line in box.lines]
+        # Mermaid itself puts the colon before an operation's result.
+        members = [
+            _mermaid_text(line.replace(") : ", ") ") if drawing.kind == "class" else line)
+            for line in box.lines
+        ]
+        body = [f"<<{box.stereotype}>>"] * bool(box.stereotype) + members
         lines.append(f'class {ids[box.key]}["{_mermaid_text(box.title)}"]{" {" * bool(body)}')
         lines += [*(f"  {line}" for line in body), "}"] if body else []
     lines += [_line(edge, ids, _mermaid_text) for edge in drawing.edges]
