@@ -25,6 +25,7 @@ from use_bridge import find_use
 
 # USE takes minutes to load more.
 MAX_OBJECTS = 1500
+STUB = re.compile(r"^(  \w+\(.*\) : \S+) = null$", re.MULTILINE)
 
 
 def literal(value: Stored) -> str:
@@ -44,7 +45,8 @@ def call_commands(call: Invocation) -> Iterator[str]:
     """Enter the operation, change the state before it into the state after it, and leave."""
     before, after = write_soil(call.before).splitlines(), write_soil(call.after).splitlines()
     yield from before
-    yield f"!openter {call.receiver.name} {call.operation.name}({', '.join(map(literal, call.arguments.values()))})"
+    arguments = ", ".join(map(literal, call.arguments.values()))
+    yield f"!openter {call.receiver.name} {call.operation.name}({arguments})"
     if call.before is not call.after:
         for line in (line for line in before if line not in after):
             yield re.sub(r"^!insert (.*) into", r"!delete \1 from", re.sub(r":= .*", ":= null", line))
@@ -84,7 +86,8 @@ def main() -> None:
             found = find_examples(model, constraints)
             seconds.append(time.perf_counter() - start)
             exported = Path(scratch, f"{case['id']}.use")
-            exported.write_text(export_use(model, constraints).text, encoding="utf-8")
+            # USE cannot enter an operation that has a body, be it only the stub that makes it callable.
+            exported.write_text(STUB.sub(r"\1", export_use(model, constraints).text), encoding="utf-8")
             for holds, instance in ((True, found.satisfying), (False, found.violating)):
                 if instance is None:
                     counts["missing"] += 1
@@ -102,9 +105,7 @@ def main() -> None:
         if not agrees:
             print(f"{name} should {'hold' if holds else 'fail'}:\n{reply[-600:]}")
     print(", ".join(f"{count} {what}" for what, count in counts.most_common()))
-    print(
-        f"median {statistics.median(sizes):.0f} objects; median {statistics.median(seconds):.2f} s for both examples"
-    )
+    print(f"medians: {statistics.median(sizes):.0f} objects, {statistics.median(seconds):.2f} s a constraint")
 
 
 if __name__ == "__main__":

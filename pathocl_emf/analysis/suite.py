@@ -66,8 +66,12 @@ def _concrete_classes(model: ClassModel) -> list[str]:
     return [declared.name for declared in model.declared_classes if not declared.abstract]
 
 
+def _among(constraint: Constraint, constraints: Sequence[Constraint]) -> bool:
+    return any(constraint is other for other in constraints)
+
+
 def _others(constraints: Sequence[Constraint], *left_out: Constraint) -> list[Constraint]:
-    return [c for c in constraints if not any(c is other for other in left_out)]
+    return [c for c in constraints if not _among(c, left_out)]
 
 
 class _Analysis:
@@ -99,13 +103,12 @@ class _Analysis:
         yield from filter(None, alone.values())
         conflicts = [*self._class_findings(), *self._condition_conflicts()]
         yield from conflicts
-        # A contradiction implies everything, which would say nothing more.
-        usable = _others(
-            self._sound, *(c for finding in conflicts for c in (*finding.constraints, *finding.causes))
-        )
+        contradictions = [finding.constraints or finding.causes for finding in conflicts]
+        usable = self._sound
         implied: list[Finding] = []
+        # Of two clauses that say the same, the later one is the repeat.
         for clause in reversed(self._clauses):
-            if any(clause is other for other in usable) and (finding := self._implication(clause, usable)):
+            if _among(clause, usable) and (finding := self._implication(clause, usable, contradictions)):
                 implied.append(finding)
                 if finding.kind == "implied":
                     usable = _others(usable, clause)
@@ -169,12 +172,10 @@ class _Analysis:
         for clause in clauses:
             if self._search(replace(question, holding=tuple(_others(kept, clause)))).found is False:
                 kept = _others(kept, clause)
-        return tuple(clause for clause in self._clauses if any(clause is other for other in kept))
+        return tuple(clause for clause in self._clauses if _among(clause, kept))
 
     def _class_findings(self) -> Iterator[Finding]:
-        invariants = [
-            c for c in self._clauses if c.kind == "inv" and not _others([c], *self._sound, *self._never)
-        ]
+        invariants = [c for c in self._clauses if c.kind == "inv" and _among(c, [*self._sound, *self._never])]
         inhabited: set[str] = set()
         conflicts: dict[tuple[int, ...], Finding] = {}
         empty: list[Finding] = []
@@ -226,17 +227,26 @@ class _Analysis:
                     if any(clause.context == context for clause in conflict):
                         yield Finding("conflict", self._bound, conflict)
 
-    def _implication(self, clause: Constraint, clauses: Sequence[Constraint]) -> Finding | None:
+    def _implication(
+        self,
+        clause: Constraint,
+        clauses: Sequence[Constraint],
+        contradictions: Sequence[Sequence[Constraint]],
+    ) -> Finding | None:
         peers = [
             c for c in _others(clauses, clause) if (subject(c), c.kind) == (subject(clause), clause.kind)
         ]
         question = Question(failing=(clause,))
-        outcome, active = self._under(question, peers)
-        if outcome.found is None:
-            reason = f"whether others imply it is not known, because {outcome.reason}"
-            return Finding("undecided", self._bound, (clause,), reason=reason)
-        return (
-            None
-            if outcome.found
-            else Finding("implied", self._bound, (clause,), self._minimal(question, active))
-        )
+        while True:
+            outcome, active = self._under(question, peers)
+            if outcome.found is None:
+                reason = f"whether others imply it is not known, because {outcome.reason}"
+                return Finding("undecided", self._bound, (clause,), reason=reason)
+            if outcome.found:
+                return None
+            causes = self._minimal(question, active)
+            # A contradiction implies everything, which would say nothing more.
+            absurd = next((found for found in contradictions if found and not _others(found, *causes)), None)
+            if absurd is None:
+                return Finding("implied", self._bound, (clause,), causes)
+            peers = _others(peers, absurd[-1])

@@ -41,10 +41,14 @@ def describe_instance(instance: Instance) -> list[str]:
     after = list(_describe_state(shown.state, instance.crowds)) or ["no objects"]
     if call is None:
         return after
-    before = list(_describe_state(call.before, instance.crowds))
-    if before == after:
+    if changes_nothing(call):
         return [describe_call(call), *after]
+    before = _describe_state(call.before, instance.crowds)
     return [describe_call(call), "before:", *(f"  {x}" for x in before), "after:", *(f"  {x}" for x in after)]
+
+
+def changes_nothing(call: Invocation) -> bool:
+    return list(_describe_state(call.before, {})) == list(_describe_state(call.after, {}))
 
 
 def describe_call(call: Invocation) -> str:
@@ -53,7 +57,8 @@ def describe_call(call: Invocation) -> str:
     )
     returns = call.operation.result is not None and call.before is not call.after
     result = f" returns {_text(call.result, call.operation.result)}" if returns else ""
-    return f"{call.receiver.name}.{call.operation.name}({given}){result}"
+    idle = f"{' and' * returns} changes nothing" * (call.before is not call.after and changes_nothing(call))
+    return f"{call.receiver.name}.{call.operation.name}({given}){result}{idle}"
 
 
 def within(bound: int) -> str:

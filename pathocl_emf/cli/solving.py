@@ -64,7 +64,7 @@ def fault(row: Checked) -> InputError | None:
 
 
 def export_instance(instance: Instance, folder: Path, stem: str) -> None:
-    """Write an instance in both formats. For a call that changes something, write both of its states."""
+    """Write an instance in both formats. For a postcondition, write both states of the call."""
     from pathocl_emf.formats.instances import write_soil, write_xmi
 
     states = {stem: instance.state}

@@ -129,7 +129,7 @@ def _figure(instance: Instance, highlight: Sequence[str] = ()) -> Figure:
     notes = [f"The call: {wording.describe_call(call)}"] if call else []
     notes += (f"{name} stands for {count:,} objects like it." for name, count in instance.crowds.items())
     states = {"": shown.state}
-    if call and call.before is not call.after:
+    if call and not wording.changes_nothing(call):
         states = {"Before the call": call.before, "After the call": call.after}
     diagrams = [
         (caption, object_diagram(state, [name for name in highlight if name in state.objects]))

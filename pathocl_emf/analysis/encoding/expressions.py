@@ -169,7 +169,7 @@ class Encoder:
         operands = [source, *(self.value(argument, inner) for argument in node.arguments)]
         if node.name != "isEmpty":
             for position, operand in enumerate(operands):
-                if isinstance(operand, Many):
+                if isinstance(operand, Many) and not getattr(tree.children(node)[position], "at_pre", False):
                     self.note((id(node), position), scope, non_empty(operand.items))
         result = apply(Site(self.world, scope.use, scope.before, node), operands)
         return spoiled(result, null=and_(source.null, not_(source.invalid))) if node.safe else result

@@ -41,6 +41,7 @@ _NUMBERS = {
     "start begin from departure date time": (10, 1),
 }
 _DAY = 86_400_000
+_THIRTY_YEARS = 10_957
 _FIRST_DAY = 19_722 * _DAY
 
 
@@ -49,13 +50,13 @@ def natural_value(model: ClassModel, class_name: str, name: str, type_: Type, or
     words = {word.lower() for word in _WORDS.findall(name)}
     match type_:
         case types.BOOLEAN:
-            return False
+            return not words.isdisjoint(("valid", "active", "enabled", "available"))
         case types.INTEGER | types.UNLIMITED_NATURAL:
             return _number(words, ordinal)
         case types.REAL:
             return Fraction(_number(words, ordinal))
         case types.DATE:
-            return _FIRST_DAY + _number(words, ordinal) * _DAY
+            return _FIRST_DAY + (_number(words, ordinal) - _THIRTY_YEARS * ("birth" in words)) * _DAY
         case types.STRING | types.DataType() | types.ANY:
             return natural_text(class_name, name, ordinal)
         case types.EnumType(enum) if literals := model.enums[enum].literals:
@@ -79,8 +80,8 @@ def natural_text(class_name: str, name: str, ordinal: int) -> str:
     choices: tuple[str, ...] = next(
         (texts for keys, texts in _TEXTS.items() if words & set(keys.split())), ()
     )
-    if not choices and "name" in words and _PEOPLE.fullmatch(last_word):
-        choices = _GIVEN_NAMES
+    if not choices and _PEOPLE.fullmatch(last_word):
+        choices = _GIVEN_NAMES if "name" in words else ("Ms", "Mr", "Dr") * ("title" in words)
     if choices:
         round_, index = divmod(ordinal, len(choices))
         return f"{choices[index]} {round_ + 1}" if round_ else choices[index]

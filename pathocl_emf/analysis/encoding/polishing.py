@@ -191,7 +191,7 @@ def _plain(world: World, value: Scalar) -> Iterator[Term]:
     term = value.term
     if value.type == types.DATE:
         yield between(0, term, 40_000 * _DAY)
-        yield between(19_000 * _DAY, term, 21_000 * _DAY)
+        yield between(8_000 * _DAY, term, 21_000 * _DAY)
         yield eq(term, terms.multiply(terms.variable(Sort.INT), _DAY))
     elif value.type in (types.INTEGER, types.REAL):
         yield between(-_LARGEST_INT, term, _LARGEST_INT)
