@@ -6,8 +6,8 @@ With --folds, nothing is written: each model is measured with weights learned on
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +28,8 @@ RATE = 0.01
 DECAY = 0.001
 
 
-class Example(NamedTuple):
+@dataclass
+class Example:
     case: Case
     index: Index
     evidence: Evidence

@@ -45,8 +45,8 @@ class PathRanker:
         self.space = PathSpace(
             [map(property_word, names) for names in nodes],
             {
-                (place[source], place[target]): [property_word(role.name) for role in references]
-                for source, target, references in graph.edges(data="references")
+                (place[source], place[target]): [property_word(role.name) for role in edge["references"]]
+                for source, target, edge in graph.edges(data=True)
             },
         )
 

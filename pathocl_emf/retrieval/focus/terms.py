@@ -10,9 +10,7 @@ from pathocl_emf.retrieval.words import identifier_words, singular, split_identi
 
 _MAX_TERMS = 48
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV", "X"})
-_PEOPLE = frozenset(
-    "anybody anyone everybody everyone nobody somebody someone whoever you".split()
-)
+_PEOPLE = frozenset("anybody anyone everybody everyone nobody somebody someone whoever you".split())
 _EMPTY = frozenset("a an the of be is has have do get by for not s".split())
 # Words that say how things are counted or compared. They name a feature less often than others.
 _LOGIC = frozenset(
