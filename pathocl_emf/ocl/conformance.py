@@ -48,7 +48,7 @@ class Types:
         self.use = dialect is Dialect.USE
 
     @staticmethod
-    @lru_cache(maxsize=16)
+    @lru_cache(maxsize=48)
     def of(model: ClassModel, dialect: Dialect) -> Types:
         return Types(model, dialect)
 

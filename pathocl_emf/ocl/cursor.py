@@ -1,8 +1,21 @@
 """A position in the tokens, with the parts of the grammar that hold no expression: names and types."""
 
+from dataclasses import replace as changed
+
 from pathocl_emf.ocl.codes import Abandon, error, replace
 from pathocl_emf.ocl.diagnostics import Diagnostic, Fix
-from pathocl_emf.ocl.lexer import BAD, COLLECTIONS, END, INTEGER, KEYWORDS, NAME, Tokens, spaced, unquote
+from pathocl_emf.ocl.lexer import (
+    BAD,
+    COLLECTIONS,
+    END,
+    INTEGER,
+    KEYWORDS,
+    NAME,
+    STRING,
+    Tokens,
+    spaced,
+    unquote,
+)
 from pathocl_emf.ocl.limits import MAX_DEPTH, SHALLOW, make_room
 from pathocl_emf.ocl.syntax import Declaration, TypeName, Word
 from pathocl_emf.ocl.tree import Dialect
@@ -10,6 +23,12 @@ from pathocl_emf.source import Span
 
 _CLOSERS = frozenset({")", "]", "}", "endif"})
 _BOUNDS = frozenset({INTEGER, "*", "+", "?", "..", "|"})
+# Eclipse's grammar is wider than USE's, but only where one of these, or one of USE's keywords, comes next.
+_ECLIPSE_ALLOWS = (
+    frozenset("( ) [ { . :: = <> | @ -> ?".split())
+    | {STRING}
+    | (KEYWORDS[Dialect.USE] - KEYWORDS[Dialect.ECLIPSE])
+)
 _ANY_CASE = {word.lower(): word for word in KEYWORDS[Dialect.ECLIPSE]}
 
 
@@ -82,7 +101,7 @@ class Cursor:
         return True
 
     def note(self, code: str, message: str, span: Span, *fixes: Fix) -> None:
-        self.noted.append(error(code, message, span, *fixes))
+        self.noted.append(changed(error(code, message, span, *fixes), dialectal=True))
 
     def mend(self, code: str, message: str, span: Span, replacement: str) -> None:
         """Note an error that has one safe fix."""
@@ -106,7 +125,8 @@ class Cursor:
             )
         shown = text.partition("\n")[0][:40]
         shown = shown if shown[0] == "'" else f"'{shown}'"
-        return Abandon(error("syntax", f"expected {wanted}, found {shown}", span, *fixes))
+        found = error("syntax", f"expected {wanted}, found {shown}", span, *fixes)
+        return Abandon(changed(found, dialectal=True) if kind in _ECLIPSE_ALLOWS else found)
 
     def descend(self) -> None:
         self.depth += 1

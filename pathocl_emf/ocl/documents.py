@@ -1,7 +1,8 @@
 """The grammar around expressions: contexts, clauses and packages, with recovery after a syntax error."""
 
 from bisect import bisect_left
-from itertools import pairwise
+from collections.abc import Container
+from itertools import compress, pairwise
 from typing import cast
 
 from pathocl_emf.model.elements import ClauseKind
@@ -25,9 +26,9 @@ _INSIDE = frozenset({".", "->", "?.", "?->", "::", "@", "#", "let", ",", "(", "{
 _AFTER_A_TYPE_NAME = frozenset({"|", ",", ";", "=", "(", ")", "::", "["})
 
 
-def parse_document(tokens: Tokens) -> list[Clause]:
-    """Every clause of a text, sound or not."""
-    return _DocumentParser(tokens).clauses()
+def parse_document(tokens: Tokens, only: Container[Span] | None = None) -> list[Clause]:
+    """Every clause of a text, sound or not; or `only` those at some spans, and the definitions."""
+    return _DocumentParser(tokens).clauses(only)
 
 
 def header_of(text: str) -> tuple[list[str], bool]:
@@ -68,10 +69,16 @@ class _DocumentParser(Parser):
     # The first word of the next piece.
     following = ""
 
-    def clauses(self) -> list[Clause]:
+    def clauses(self, only: Container[Span] | None) -> list[Clause]:
         found: list[Clause] = []
         cuts = self.cuts()
         for first, last in pairwise(cuts):
+            if (
+                only
+                and self.texts[first] in _CLAUSES - {"def"}
+                and Span(self.starts[first], self.ends[last - 1]) not in only
+            ):
+                continue
             kind, self.following = self.kinds[last], self.texts[last]
             self.kinds[last], self.texts[last] = END, ""
             self.at, self.depth = first, 0
@@ -101,8 +108,8 @@ class _DocumentParser(Parser):
     def cuts(self) -> list[int]:
         """The index of the first token of each piece, and then that of the end."""
         end = self.kinds.index(END)
-        heads = [at for at, text in enumerate(self.texts) if text in _HEADS and at and self._begins(at)]
-        return [0, *heads, end] if end else []
+        heads = compress(range(end), map(_HEADS.__contains__, self.texts))
+        return [0, *[at for at in heads if at and self._begins(at)], end] if end else []
 
     def _begins(self, at: int) -> bool:
         text, kinds, texts = self.texts[at], self.kinds, self.texts

@@ -19,8 +19,8 @@ _EVERYWHERE = frozenset(
     "postcondition-only unknown-state object-reference misplaced-clause".split()
 )
 # Where USE reports one of these for a reason of its own, the diagnostic is marked as dialectal.
-_MOSTLY_EVERYWHERE = frozenset(
-    "unknown-name unknown-property unknown-operation unknown-type operand-types not-boolean needs-arrow "
+_MOSTLY_EVERYWHERE = _EVERYWHERE | frozenset(
+    "syntax unknown-name unknown-property unknown-operation unknown-type operand-types not-boolean needs-arrow "
     "needs-dot iterator-variables".split()
 )
 
@@ -48,7 +48,7 @@ def _place(row: Checked) -> tuple[int, Span]:
 
 def _may_be_foreign(names: Names, row: Checked) -> bool:
     errors = [d for d in row.diagnostics if d.severity == "error"]
-    common = _EVERYWHERE | _MOSTLY_EVERYWHERE if names.use else _EVERYWHERE
+    common = _MOSTLY_EVERYWHERE if names.use else _EVERYWHERE
     return bool(errors) and all(d.dialectal or d.code not in common for d in errors)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from pathocl_emf.model import types as t
 from pathocl_emf.model.class_model import ClassModel
-from pathocl_emf.model.elements import Classifier, Operation, Property
+from pathocl_emf.model.elements import Class, Classifier, Operation, Property
 from pathocl_emf.model.navigation import association_properties, default_role
 from pathocl_emf.model.types import ClassType, CollectionType, EnumType, Type
 from pathocl_emf.ocl.conformance import NUMBERS, Types
@@ -52,7 +52,7 @@ class Names:
         self._operations: dict[str, Mapping[str, tuple[Operation, ...]]] = {}
 
     @staticmethod
-    @lru_cache(maxsize=16)
+    @lru_cache(maxsize=48)
     def of(model: ClassModel, dialect: Dialect) -> Names:
         return Names(model, dialect)
 
@@ -66,7 +66,9 @@ class Names:
         if not members:
             return self
         known = (member for own in self.defined.values() for member in own)
-        return Names(self.model, self.dialect, (*known, *members))
+        extended = Names(self.model, self.dialect, (*known, *members))
+        extended.vocabulary = self.vocabulary
+        return extended
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -140,6 +142,8 @@ class Names:
 
     def classifier(self, path: Sequence[str], package: tuple[str, ...] = ()) -> ClassType | EnumType | None:
         """The class or enumeration of a name. Of several, the one in the nearest package."""
+        if len(path) == 1 and (only := self._unambiguous.get(path[0])):
+            return only
         found = self._by_simple_name.get(path[-1])
         if not found:
             return None
@@ -148,8 +152,11 @@ class Names:
         # USE's dialect has dropped or reported the package already. A name that no package has is an import's alias.
         if len(path) > 1 and not self.use and path[-2] in self._packages and path[-2] not in found[0].package:
             return None
-        name = found[0].name
-        return ClassType(name) if self.model.classes.get(name) is found[0] else EnumType(name)
+        return _type_of(found[0])
+
+    @cached_property
+    def _unambiguous(self) -> dict[str, ClassType | EnumType]:
+        return {name: _type_of(same[0]) for name, same in self._by_simple_name.items() if len(same) == 1}
 
     @cached_property
     def _by_simple_name(self) -> dict[str, list[Classifier]]:
@@ -176,6 +183,10 @@ class Names:
 
     def package_of(self, owner: str) -> tuple[str, ...]:
         return self.model.classes[owner].package if owner in self.model.classes else ()
+
+
+def _type_of(found: Classifier) -> ClassType | EnumType:
+    return ClassType(found.name) if isinstance(found, Class) else EnumType(found.name)
 
 
 def _narrowed(found: dict[str, Property]) -> dict[str, Property]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import assert_never
 
@@ -12,9 +12,10 @@ from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.ocl import tree
 from pathocl_emf.ocl.conformance import Types
-from pathocl_emf.ocl.lexer import KEYWORDS, quote, spell
+from pathocl_emf.ocl.lexer import quote, spell
 from pathocl_emf.ocl.limits import MAX_CANDIDATE_CHARACTERS
 from pathocl_emf.ocl.parser import PRECEDENCE, PREFIX
+from pathocl_emf.ocl.shorthand import inside, is_shorthand, local_names, may_stay_unnamed, only_navigates
 from pathocl_emf.ocl.tree import Constraint, Dialect, Expression, Variable
 
 Templates = Callable[["Printer", Expression], str | None]
@@ -22,7 +23,6 @@ Templates = Callable[["Printer", Expression], str | None]
 _PLACEHOLDER = re.compile(r"\$(\$|\d|it|x|y)")
 _STEP = PREFIX + 1
 _INFIX = frozenset(PRECEDENCE[Dialect.ECLIPSE])
-_Step = tree.Navigation | tree.TuplePart | tree.OperationCall | tree.TypeOperation | tree.Call
 
 
 def print_expression(expression: Expression, model: ClassModel, dialect: Dialect) -> str:
@@ -267,9 +267,9 @@ class Printer:
 
     def _arrow(self, source: Expression) -> str:
         if not (self.use and self.templates):
-            if not self.use and (many := _inside(source, "excluding")):
+            if not self.use and (many := inside(source, "excluding")):
                 return self.text(many, _STEP) + "?->"
-            source = _inside(source, "oclAsSet") or source
+            source = inside(source, "oclAsSet") or source
         return self.text(source, _STEP) + "->"
 
     def _before(self, source: Expression, safe: bool = False) -> str:
@@ -310,14 +310,19 @@ class Printer:
     def _loop(self, node: tree.Iteration | tree.Iterate) -> str:
         first = node.variables[0]
         # A template needs a name for the variable, so only a plain navigation is abbreviated among them.
-        brief = isinstance(node, tree.Iteration) and (not self.templates or _only_navigates(node))
-        if isinstance(node, tree.Iteration) and brief and node.implicit and _is_shorthand(node):
-            many = None if self.use else _inside(node.source, "excluding")
+        brief = isinstance(node, tree.Iteration) and (not self.templates or only_navigates(node))
+        if isinstance(node, tree.Iteration) and brief and node.implicit and is_shorthand(node):
+            many = None if self.use else inside(node.source, "excluding")
             before = self._dot(many or node.source, many is not None)
             self.unnamed[first.name] = ""
             return before + self.text(node.body)
         before = self._arrow(node.source)
-        if isinstance(node, tree.Iteration) and brief and first.implicit and self._may_stay_unnamed(node):
+        if (
+            isinstance(node, tree.Iteration)
+            and brief
+            and first.implicit
+            and may_stay_unnamed(node, self.taken)
+        ):
             self.unnamed[first.name] = ""
             return f"{before}{node.name}({self.text(node.body)})"
         declared = ", ".join([self._declare(variable, node.source.type) for variable in node.variables])
@@ -335,75 +340,10 @@ class Printer:
         same = not isinstance(source, t.CollectionType) or source.element == variable.type
         return name if same else f"{name} : {self.type(variable.type)}"
 
-    def _may_stay_unnamed(self, node: tree.Iteration) -> bool:
-        """Whether the body only takes properties of the variable, and nothing else could claim their names."""
-        name, steps, uses = node.variables[0].name, 0, 0
-        for inner in tree.walk(node.body):
-            if isinstance(inner, tree.Iterate | tree.TypeLiteral) or (
-                isinstance(inner, tree.Iteration) and inner.variables[0].implicit and not inner.implicit
-            ):
-                return False
-            uses += isinstance(inner, Variable) and inner.name == name
-            if (
-                isinstance(inner, tree.Navigation | tree.TypeOperation)
-                and getattr(inner.source, "name", "") == name
-            ):
-                steps += isinstance(inner, tree.TypeOperation) or not (
-                    inner.property.name in self.taken or inner.safe
-                )
-        return steps == uses and not isinstance(node.variables[0].type, t.CollectionType)
-
-
-def _inside(node: Expression, name: str) -> Expression | None:
-    """The source of an implicit call of this name."""
-    return node.source if isinstance(node, tree.Call) and node.implicit and node.name == name else None
-
-
-def _only_navigates(node: tree.Iteration) -> bool:
-    """Whether the body uses its variable only for steps that both dialects write alike."""
-    name, uses = node.variables[0].name, 0
-    for inner in tree.walk(node.body):
-        uses += isinstance(inner, Variable) and inner.name == name
-        if isinstance(inner, _Step) and isinstance(inner.source, Variable) and inner.source.name == name:
-            navigates = isinstance(inner, tree.OperationCall) or (
-                isinstance(inner, tree.Navigation) and not inner.property.hidden
-            )
-            uses -= navigates or (isinstance(inner, tree.TypeOperation) and inner.name != "oclAsType")
-    return uses == 0
-
-
-def _is_shorthand(node: tree.Iteration) -> bool:
-    """Whether an implicit `collect` is still one step on its variable."""
-    body, each = node.body, node.variables[0]
-    if node.name != "collect" or isinstance(each.type, t.CollectionType) or not isinstance(body, _Step):
-        return False
-    if isinstance(body, tree.Call) and (
-        not body.name.isalpha() or body.name in KEYWORDS[Dialect.USE] or body.implicit
-    ):
-        return False
-    uses = sum(isinstance(inner, Variable) and inner.name == each.name for inner in tree.walk(body))
-    return uses == 1 and isinstance(body.source, Variable) and body.source.name == each.name
-
 
 def _is_unspeakable(type_: t.Type) -> bool:
     element = t.element_type(type_)
     return element is t.VOID or element is t.INVALID or isinstance(element, t.MetaType)
-
-
-def local_names(root: Expression) -> Iterator[str]:
-    """The names of an expression's variables, and of the parts of its tuples."""
-    for node in tree.walk(root):
-        match node:
-            case tree.TupleLiteral():
-                yield from (name for name, _ in node.parts)
-            case Variable():
-                yield node.name
-            case tree.Let():
-                yield node.variable.name
-            case tree.Iteration():
-                yield from (variable.name for variable in node.variables)
-            case tree.Iterate():
-                yield from (variable.name for variable in (*node.variables, node.accumulator))
 
 
 def fresh_name(type_: t.Type, taken: set[str]) -> str:

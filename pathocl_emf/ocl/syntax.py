@@ -20,7 +20,8 @@ class Node:
 
     @property
     def span(self) -> Span:
-        return Span(self.start, self.end)
+        # Half the time of `Span(...)`, and this runs for almost every node.
+        return tuple.__new__(Span, (self.start, self.end))
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -251,8 +251,12 @@ class Constraint:
 def children(node: Expression) -> tuple[Expression, ...]:
     """The direct sub-expressions of a node, left to right, without its variable declarations."""
     match node:
-        case Literal() | EnumLiteral() | TypeLiteral() | Variable() | AllInstances():
+        case Variable() | Literal() | EnumLiteral() | TypeLiteral() | AllInstances():
             return ()
+        case Navigation():
+            return node.source, *node.qualifiers
+        case Call() | OperationCall():
+            return node.source, *node.arguments
         case Range():
             return node.first, node.last
         case CollectionLiteral():
@@ -261,12 +265,8 @@ def children(node: Expression) -> tuple[Expression, ...]:
             return tuple(value for _, value in node.parts)
         case MapLiteral():
             return tuple(side for entry in node.entries for side in entry)
-        case Navigation():
-            return node.source, *node.qualifiers
         case TuplePart() | TypeOperation():
             return (node.source,)
-        case Call() | OperationCall():
-            return node.source, *node.arguments
         case Iteration():
             return node.source, node.body
         case Iterate():

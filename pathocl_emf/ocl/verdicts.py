@@ -44,7 +44,10 @@ class Checked:
 
     @property
     def error(self) -> Diagnostic | None:
-        return next((d for d in self.diagnostics if d.severity == "error"), None)
+        for diagnostic in self.diagnostics:
+            if diagnostic.severity == "error":
+                return diagnostic
+        return None
 
     @property
     def valid(self) -> bool:
@@ -68,4 +71,4 @@ class CheckedExpression(NamedTuple):
 
 
 def has_error(diagnostics: Sequence[Diagnostic]) -> bool:
-    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
+    return bool(diagnostics) and any(diagnostic.severity == "error" for diagnostic in diagnostics)

@@ -97,7 +97,7 @@ def operator(t: Typer, node: syntax.Operator) -> Expression:
         _offer_brackets(t, node)
     named = isinstance(first.type, MetaType) and reflection.named_type(t, node.operands[-1])
     rest = (named or t.check(node.operands[1]),) if len(node.operands) > 1 else ()
-    return _apply(t, node.symbol, first, rest, Span(node.start, node.end))
+    return _apply(t, node.symbol, first, rest, node.span)
 
 
 def _offer_brackets(t: Typer, node: syntax.Operator) -> None:

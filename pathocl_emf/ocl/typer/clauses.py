@@ -48,8 +48,8 @@ def subject(t: Typer, context: syntax.Context) -> Subject | None:
     if t.use and t.names.model.classes[found.name].value_type and t.names.model.format == "use":
         t.fail("not-a-class", f"a context must be a class, but {found} is a data type", context.type.span)
     t.package = t.names.package_of(found.name)
-    variables = tuple(word.text for word in context.variables) or ("self",)
-    if len(set(variables)) < len(variables):
+    variables = tuple([word.text for word in context.variables]) if context.variables else ("self",)
+    if len(variables) > 1 and len(set(variables)) < len(variables):
         t.fail("duplicate-name", "a variable of this context is declared twice", context.variables[-1].span)
     if written is None:
         return Subject(found.name, None, variables)

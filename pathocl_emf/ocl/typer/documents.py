@@ -68,7 +68,7 @@ class DocumentChecker:
 
     def check(self, *, suite: bool, only: Container[Span] | None = None) -> list[Checked]:
         """Every clause, or `only` those at some spans. In a `suite`, an unclosed string ends with its clause."""
-        parsed = parse_document(tokenize(self.source.text, self.names.vocabulary, suite=suite))
+        parsed = parse_document(tokenize(self.source.text, self.names.vocabulary, suite=suite), only)
         definitions = [clause for clause in parsed if clause.defined]
         if definitions:
             self._define(definitions)

@@ -19,7 +19,7 @@ from pathocl_emf.source import Span
 
 
 def _constant(t: Typer, node: syntax.Constant) -> Expression:
-    return Literal(node.type, node.value, Span(node.start, node.end))
+    return Literal(node.type, node.value, node.span)
 
 
 def _typed_null(t: Typer, node: syntax.TypedNull) -> Expression:

@@ -39,7 +39,7 @@ def member(t: Typer, node: syntax.Member) -> Expression:
         source = named or t.check(node.source)
         checked = _step(t, node, source, _arguments(t, node))
     elif node.arguments is None and node.owner is None and (type_ := t.variables.get(node.name.text)):
-        checked = Variable(type_, t.aliases.get(node.name.text, node.name.text), Span(node.start, node.end))
+        checked = Variable(type_, t.aliases.get(node.name.text, node.name.text), node.span)
     else:
         checked = _bare(t, node, _arguments(t, node))
     if node.at_pre and not t.in_postcondition:
@@ -140,7 +140,7 @@ def collected(
     kind = CollectionKind.SEQUENCE if source.type.kind.ordered else CollectionKind.BAG
     type_ = CollectionType(kind, library.flattened(t.types, body.type))
     source = calls.without_null(source) if node.safe else source
-    return tree.Iteration(type_, "collect", source, (each,), body, Span(node.start, node.end), implicit=True)
+    return tree.Iteration(type_, "collect", source, (each,), body, node.span, implicit=True)
 
 
 def _each(t: Typer, node: syntax.Member, each: Expression, arguments: Arguments) -> Expression | None:
@@ -159,7 +159,7 @@ def _single(t: Typer, node: syntax.Member, source: Expression, arguments: Argume
 def _of_library(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression | None:
     if node.arguments is None and not t.use:
         return None
-    return calls.call(t, node.name.text, source, arguments, Span(node.start, node.end))
+    return calls.call(t, node.name.text, source, arguments, node.span)
 
 
 def _arrow(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression | None:
@@ -249,7 +249,7 @@ def _property(t: Typer, node: syntax.Member, source: Expression, owner: str) -> 
         return None
     if isinstance(source.type, MetaType) and not found.static:
         return None
-    step = Navigation(found.type, source, found, Span(node.start, node.end), (), node.at_pre is not None)
+    step = Navigation(found.type, source, found, node.span, (), node.at_pre is not None)
     return qualifiers.qualified(t, node, step, owner) if node.qualifiers or found.opposite is None else step
 
 

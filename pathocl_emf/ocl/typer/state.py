@@ -85,7 +85,7 @@ class Typer:
             while name in self.text:
                 name += "_"
             self._written[name] = word.text
-        return Variable(type_, name, Span(word.start, word.end))
+        return Variable(type_, name, word.span)
 
     def unnamed(self, type_: Type, span: Span) -> Variable:
         """The variable of an iterator that declares none."""
