@@ -90,7 +90,9 @@ def main() -> None:
     passed: Counter[str] = Counter()
     for name, result, original, written in zip(names, results, loaded[::2], loaded[1::2], strict=True):
         result["EMF loads it without an error"] = written[0] == "0"
-        result["EMF finds the same classifiers, links and faults as before"] = original[:4] == written[:4]
+        result["EMF finds as many classifiers, unresolved links and validation findings as before"] = (
+            original[:4] == written[:4]
+        )
         result["EMF hands the invariant to the OCL delegate"] = written[4] == BODY
         passed.update({check: int(ok) for check, ok in result.items()})
         for check in (check for check, ok in result.items() if not ok):
