@@ -12,6 +12,9 @@ from pathocl_emf.reports.diagrams import DiagramFormat, class_diagram
 from pathocl_emf.reports.outline import classes_to_draw
 from pathocl_emf.retrieval.strategy import RankedPath, Ranking, Strategy
 
+# Of a large model, the chosen classes are drawn with neighbours up to this count.
+_DRAWN = 12
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -80,9 +83,8 @@ def choice_row(choice: Choice, *, prompts: bool = False) -> dict[str, object]:
 def choice_diagram(choice: Choice, notation: DiagramFormat) -> str:
     """The class diagram with the first prompt's classes highlighted."""
     chosen = tuple(dict.fromkeys(choice.ranking.paths[0].classes))
-    return class_diagram(
-        choice.model, classes_to_draw(choice.model, chosen), highlight=chosen, format=notation
-    )
+    around = classes_to_draw(choice.model, chosen)
+    return class_diagram(choice.model, around and around[:_DRAWN], highlight=chosen, format=notation)
 
 
 def choices_page(model: ClassModel, choices: Sequence[Choice]) -> str:
