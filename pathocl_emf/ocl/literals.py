@@ -9,7 +9,7 @@ from pathocl_emf.ocl.codes import Abandon, error, replace
 from pathocl_emf.ocl.cursor import Cursor
 from pathocl_emf.ocl.lexer import COLLECTIONS, STRING, unquote
 from pathocl_emf.ocl.limits import MAX_DIGITS
-from pathocl_emf.ocl.syntax import Declaration, Node, TypeName
+from pathocl_emf.ocl.syntax import Declaration, Node, TypeName, Word
 from pathocl_emf.source import Span
 
 MAX_USE_INTEGER = 2**31 - 1
@@ -113,6 +113,14 @@ class LiteralParser(Cursor, ABC):
         while self.accept(","):
             parts.append(self._part())
         return syntax.Parts(start, self.expect("}", "or ','"), parts)
+
+    def object_literal(self, path: list[Word]) -> Node:
+        self.expect("{")
+        parts: list[Declaration] = []
+        while (not parts and self.kinds[self.at] != "}") or (parts and self.accept(",")):
+            parts.append(self._part())
+        made = TypeName(path[0].start, path[-1].end, path)
+        return syntax.Parts(made.start, self.expect("}", "or ','"), parts, made)
 
     def _part(self) -> Declaration:
         name = self.name("the name of a tuple's part")

@@ -181,6 +181,12 @@ class Names:
                 found.setdefault(literal, []).append(enum.name)
         return found
 
+    def may_be_unloaded(self, package: str) -> bool:
+        """Whether a package could belong to a linked model that was not found."""
+        classes = self.model.classes.values()
+        loaded = any(package == c.simple_name or package in c.package for c in classes if not c.stub)
+        return not loaded and package not in self.model.enums and any(c.stub for c in classes)
+
     def package_of(self, owner: str) -> tuple[str, ...]:
         return self.model.classes[owner].package if owner in self.model.classes else ()
 

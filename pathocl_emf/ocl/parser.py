@@ -160,6 +160,8 @@ class Parser(LiteralParser):
             return self._let() if kinds[at] == "let" else _PRIMARIES[kinds[at]](self)
         if following == "{" and self.mend_case(*COLLECTIONS, "Tuple"):
             return _PRIMARIES[kinds[at]](self)
+        if following == "{" and not self.use:
+            return self.object_literal([self.word()])
         return self._step(None, None)
 
     def _qualified(self) -> Node:
@@ -179,6 +181,8 @@ class Parser(LiteralParser):
             return self._extent(words)
         if self.use and len(words) > 2:
             self.note_package(words[:-1])
+        if self.kinds[self.at] == "{" and not self.use:
+            return self.object_literal(words)
         if self.kinds[self.at] in ("(", "@") and not self.use:
             return self._member(None, None, words[-1], TypeName(words[0].start, words[-2].end, words[:-1]))
         return syntax.Path(words[0].start, words[-1].end, words)

@@ -163,9 +163,10 @@ class Items(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Parts(Node):
-    """A tuple literal."""
+    """A tuple literal, or with a `type` Eclipse's literal for an object."""
 
     parts: list[Declaration]
+    type: TypeName | None = None
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -4,6 +4,7 @@ from pathocl_emf.model.types import (
     ANY,
     ERROR,
     INTEGER,
+    ClassType,
     CollectionKind,
     CollectionType,
     MapType,
@@ -58,7 +59,23 @@ def _let(t: Typer, node: syntax.Let) -> Expression:
     return tree.Let(body.type, variable, value, body, node.span)
 
 
+def _object(t: Typer, node: syntax.Parts, made: Type) -> Expression:
+    for part in node.parts:
+        _, value = _initialised(t, part)
+        if isinstance(made, ClassType) and not t.types.is_open(made.name):
+            known, name = t.names.properties(made.name), part.name
+            if name.text in known:
+                t.fitted(value, known[name.text].type, f"the value of '{name.text}'")
+            else:
+                message = f"{made} has no property '{name.text}'"
+                t.fail_with("unknown-property", message, name.span, t.guesses(name.text, tuple(known)))
+    t.warn("unchecked", "what is done with an object literal is not checked", node.span)
+    return Literal(ERROR, None, node.span)
+
+
 def _parts(t: Typer, node: syntax.Parts) -> Expression:
+    if node.type is not None:
+        return _object(t, node, t.type(node.type))
     types, values = {}, {}
     for part in node.parts:
         if part.name.text in types and not t.use:

@@ -164,13 +164,13 @@ def _iterate(
     type_ = t.type(declared.type) if declared.type else None
     initial = t.check(declared.value)
     accumulator = t.declare(name, type_ or initial.type)
-    t.require(initial, accumulator.type, f"the first value of '{name.text}'")
+    initial = t.fitted(initial, accumulator.type, f"the first value of '{name.text}'")
     if any(variable.name == accumulator.name for variable in variables):
         t.fail("duplicate-name", f"the variable '{name.text}' is declared twice", name.span)
     body = t.check_with((*variables, accumulator), node.body)
     if type_ is None:
         accumulator = t.declare(name, t.types.common(initial.type, body.type) or ANY)
-    t.require(body, accumulator.type, f"the next value of '{name.text}'")
+    body = t.fitted(body, accumulator.type, f"the next value of '{name.text}'")
     return tree.Iterate(accumulator.type, source, variables, accumulator, initial, body, node.span)
 
 

@@ -157,7 +157,7 @@ def _single(t: Typer, node: syntax.Member, source: Expression, arguments: Argume
 
 
 def _of_library(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression | None:
-    if node.arguments is None and not t.use:
+    if node.arguments is None and not t.use and node.name.text not in ("oclContainer", "oclContents"):
         return None
     return calls.call(t, node.name.text, source, arguments, node.span)
 

@@ -174,6 +174,9 @@ def path(t: Typer, node: syntax.Path) -> Expression:
 
 
 def _unknown_path(t: Typer, before: list[syntax.Word], last: syntax.Word) -> Expression:
+    if not t.use and len(before) > 1 and t.names.may_be_unloaded(before[0].text):
+        t.unknown_type(before)
+        return Literal(ERROR, None, Span(before[0].start, last.end))
     if enums := t.names.enums_by_literal.get(last.text):
         found = [Guess(enum, len(enums) == 1) for enum in enums[:3]]
         span = Span(before[0].start, before[-1].end)

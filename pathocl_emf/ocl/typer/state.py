@@ -191,6 +191,10 @@ class Typer:
         self, path: Sequence[syntax.Word], what: str = "type", known: tuple[str, ...] | None = None
     ) -> None:
         name = path[-1]
+        if len(path) > 1 and not self.use and self.names.may_be_unloaded(path[0].text):
+            message = f"'{name.text}' was not checked: package '{path[0].text}' may be in a model that could not be loaded"
+            self.warn("unchecked", message, name.span)
+            return
         if len(path) > 1 and self.names.classifier([name.text]):
             span = Span(path[0].start, name.end)
             message = f"package '{path[-2].text}' has no {what} '{name.text}'"
