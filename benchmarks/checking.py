@@ -1,17 +1,23 @@
 """Time `pathocl check` beside the real USE: whole processes, distinct constraints.
 
 Needs USE (`USE_HOME`). The candidates are the recorded ones for one model, valid and invalid, each made
-distinct by its name and a number. `--full` adds the run of 100,000.
+distinct by its name and a number. `--full` adds the run of 100,000, and sends every recorded verdict
+through the bridge.
 """
 
 import json
 import re
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 from benchmarks.common import PATHOCL, Cost, measure_process, parser
+from pathocl_emf.checking.checkers import open_checker, open_use
+from pathocl_emf.formats.loading import load_model
+from pathocl_emf.formats.tables.jsonl import read_jsonl
 from use_bridge import find_use
 
 _MODEL = "university"
@@ -19,9 +25,30 @@ _ONE = "context Flight inv: self.passengers->size() <= self.maxNrPassengers\n"
 _AIRPORT = Path(__file__).parent.parent / "models" / "airport.ecore"
 
 
+def recorded(data: Path) -> list[dict[str, Any]]:
+    return [row for _, row in read_jsonl(data / "use-oracle" / "verdicts.jsonl")]
+
+
+def bridge_agreement(data: Path) -> None:
+    """Rows that name a Ruby extension were recorded without any, so they are counted apart."""
+    rows, counts = recorded(data), Counter[str]()
+    with open_use() as shell:
+        for name in dict.fromkeys(row["model"] for row in rows):
+            own = [row for row in rows if row["model"] == name]
+            model = load_model(data / "use-oracle" / "models" / f"{name}.use")
+            with open_checker(model, "use", shell=shell) as checker:
+                verdicts = checker.check([row["constraint"] for row in own])
+            for row, verdict in zip(own, verdicts, strict=True):
+                if verdict.category == row["category"]:
+                    counts["same verdict and category as recorded"] += 1
+                else:
+                    counts["names a Ruby extension" if row.get("extension") else str(verdict.message)] += 1
+    for what, count in counts.most_common():
+        print(f"bridge: {count:5}  {what}")
+
+
 def candidates(data: Path, count: int) -> list[str]:
-    lines = (data / "use-oracle" / "verdicts.jsonl").read_text("utf-8").split("\n")
-    rows = [json.loads(line) for line in lines if line]
+    rows = recorded(data)
     texts = [row["constraint"] for row in rows if row["model"] == _MODEL and not row.get("crash")]
     clause = re.compile(r"\b(inv|pre|post)\s*\w*\s*:")
     texts = [text for text in texts if clause.search(text)]
@@ -93,7 +120,7 @@ def pathocl(folder: Path, model: Path, texts: Sequence[str], checker: str) -> Co
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--full", action="store_true", help="also check 100,000 candidates")
+    arguments.add_argument("--full", action="store_true", help="add the two long runs")
     options = arguments.parse_args()
     model = options.data / "use-oracle" / "models" / f"{_MODEL}.use"
     texts = candidates(options.data, 10_000)
@@ -108,6 +135,7 @@ def main() -> None:
         if options.full:
             many = pathocl(folder, model, candidates(options.data, 100_000), "embedded")
             show("100,000: pathocl", many, embedded, "10,000")
+            bridge_agreement(options.data)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from pathocl_emf.formats.use import read_use
@@ -106,7 +106,7 @@ def test_any_model_can_be_read_back(model):
     assert len(read_use(Source(export_use(model).text)).classes) == len(model.classes)
 
 
-@settings(max_examples=150)
+@settings(max_examples=150, phases=[Phase.generate])
 @given(model=awkward_models())
 def test_use_compiles_any_model(shell, model):
     text = export_use(model).text

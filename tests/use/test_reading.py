@@ -143,6 +143,7 @@ def test_a_broken_constraint_leaves_the_model_readable(broken):
         ("model M “class” A end", "U+201C LEFT DOUBLE QUOTATION MARK"),
         ("model M /* class A end", "1:9: expected 'class'"),
         ("model M class A attributes n : " + "Set(" * 99, "deeper than the limit of 50"),
+        ("model M association R between " + "A[*] " * 51, "at most 50 ends"),
         ("import * from 'nowhere' model M", "1:15: cannot import nowhere.use: no such file"),
     ],
 )

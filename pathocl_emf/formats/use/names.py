@@ -266,13 +266,12 @@ def end_position(association: Association, member: Property) -> int:
 
 
 def _sources(association: Association, position: int) -> list[str]:
-    """The classes from which an end is reached."""
-    others = [end.class_name for index, end in enumerate(association.ends) if index != position]
-    return (
-        [*others, association.name]
-        if association.has_class and len(others) < len(association.ends)
-        else others
-    )
+    """The classes from which an end is reached. If a class is at two ends, USE counts every end's class."""
+    classes = [end.class_name for end in association.ends]
+    sources = classes[:position] + classes[position + 1 :]
+    if len(set(classes)) < len(classes):
+        sources += classes
+    return [*sources, association.name] if association.has_class and position < len(classes) else sources
 
 
 def member_key(member: Member, owner: str | None = None) -> tuple[object, ...]:

@@ -10,6 +10,7 @@ from pathocl_emf.model.navigation import default_role
 from pathocl_emf.source import Source, Span
 
 MAX_TYPE_DEPTH = 50
+MAX_ENDS = 50
 
 _Item = TypeVar("_Item")
 _KINDS: dict[str, Literal["association", "aggregation", "composition"]] = {
@@ -167,6 +168,8 @@ def _ends(cursor: Cursor) -> list[End]:
     cursor.expect("between")
     ends = [_end(cursor), _end(cursor)]
     while _sees_member(cursor):
+        if len(ends) == MAX_ENDS:
+            raise cursor.source.error(cursor.peek().start, f"an association may have at most {MAX_ENDS} ends")
         ends.append(_end(cursor))
     return ends
 

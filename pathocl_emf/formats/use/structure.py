@@ -134,6 +134,9 @@ class StructureWriter:
         """Plain associations from each end to a class that cannot be an association class in USE."""
         names, ends = self._names, association.ends
         seen: set[str] = set()
+        # A class that is also one of the ends already has the roles of the others.
+        linked = {heir for end in ends for heir in self._model.descendants(end.class_name)}
+        apart = linked.isdisjoint(self._model.descendants(association.name))
         for position, end in enumerate(ends):
             far = ends[1 - position] if len(ends) == 2 else AssociationEnd("", "")
             link = AssociationEnd(
@@ -145,7 +148,8 @@ class StructureWriter:
                 names.role(association, len(ends)) if seen.isdisjoint(heirs) else names.word(f"link {name}")
             )
             seen.update(heirs)
-            near = self._end(AssociationEnd(end.class_name, "", ONE), names.role(association, position))
+            back = names.role(association, position) if apart else names.word(f"end {name}")
+            near = self._end(AssociationEnd(end.class_name, "", ONE), back)
             yield f"association {name} between\n{near}\n{self._end(link, role)}\nend"
 
     def _ends(self, association: Association) -> Iterator[str]:
