@@ -17,6 +17,7 @@ from pathocl_emf.retrieval.synonyms import SYNONYMS
 from pathocl_emf.retrieval.words import abbreviates, stem
 
 _LINKS_PER_TERM = 100
+_MAX_ACRONYM = 6
 # Terms this many tokens apart can be words of one phrase.
 _PHRASE_SPAN = 3
 
@@ -185,7 +186,7 @@ def _spelling(index: Index, sentence: Sentence) -> NDArray[np.float32]:
     alike = process.cdist([term.word for term in sentence.terms], words, scorer=fuzz.ratio, score_cutoff=84)
     spelling = np.where(alike > 0, 0.6, 0).astype(np.float32)
     for row, term in zip(spelling, sentence.terms, strict=True):
-        loose = [column for column, word in enumerate(words) if _loosely_alike(term, word, sentence.initials)]
+        loose = _loosely_alike(index, term, sentence.initials)
         row[loose] = np.maximum(row[loose], 0.5)
         for form in (term.word, term.lemma):
             row[index.stems.get(stem(form), [])] = 0.8
@@ -193,12 +194,19 @@ def _spelling(index: Index, sentence: Sentence) -> NDArray[np.float32]:
     return spelling
 
 
-def _loosely_alike(term: Term, word: str, initials: str) -> bool:
-    if term.word[0] == word[:1] and abbreviates(word, term.word):
-        return True
-    if len(word) < 3:
-        return False
-    # Names in one case run their words together, and acronyms keep only the first letters.
-    if len(term.word) > 3 and term.word in word:
-        return word.startswith(term.word) or word.endswith(term.word)
-    return word in initials[max(term.position - len(word) + 1, 0) : term.position + len(word)]
+def _loosely_alike(index: Index, term: Term, initials: str) -> list[int]:
+    """The model's words that abbreviate a term, run it together with another, or are an acronym over it."""
+    text = term.word
+    found = [
+        word
+        for word in index.by_initial.get(text[0], ())
+        if len(word) < len(text) and abbreviates(word, text)
+    ]
+    if len(text) > 3:
+        found += [
+            word for word in index.words if text in word and text in (word[: len(text)], word[-len(text) :])
+        ]
+    for start in range(max(term.position - _MAX_ACRONYM + 1, 0), term.position + 1):
+        ends = range(max(start + 3, term.position + 1), min(start + _MAX_ACRONYM, len(initials)) + 1)
+        found += [initials[start:end] for end in ends]
+    return [index.words[word] for word in found if word in index.words]

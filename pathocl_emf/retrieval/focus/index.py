@@ -75,7 +75,9 @@ class Index:
         uses = Counter(word for name in names for word in dict.fromkeys(name))
         self.words = {word: index for index, word in enumerate(uses)}
         self.stems: dict[str, list[int]] = defaultdict(list)
+        self.by_initial: dict[str, list[str]] = defaultdict(list)
         for word, index in self.words.items():
+            self.by_initial[word[:1]].append(word)
             self.stems[stem(word)].append(index)
         # A row is filled up with the name's last word, which has no share there.
         self.name_words = np.empty((len(names), _MAX_NAME_WORDS), np.intp)

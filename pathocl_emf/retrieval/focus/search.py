@@ -50,7 +50,9 @@ def _additions(scorer: Scorer, members: Indices, explained: Floats) -> Iterator[
     near, distant = np.flatnonzero(is_near), np.flatnonzero(is_distant)
 
     gains = (
-        np.maximum(scorer.explains[:count], explained).sum(axis=1) + scorer.priors + scorer.supports[:count]
+        np.maximum(scorer.explains[:count], explained) @ np.ones_like(explained)
+        + scorer.priors
+        + scorer.supports[:count]
     )
     ways = np.vstack([joins.find(members[:, None], near), joins.find(near, members[:, None])])
     joined = np.maximum(scorer.explains[count + ways].max(axis=0), scorer.explains[near])
