@@ -169,3 +169,21 @@ def test_queries_as_lines_of_text(pathocl, data, tmp_path):
         pathocl("query", data / "club.ecore", "--expressions", tmp_path / "q.txt").stdout
         == "1 + 1\n  2\n2 * 3\n  6\n"
     )
+
+
+def test_parts_are_not_held_twice_nor_in_a_cycle(pathocl, tmp_path):
+    (tmp_path / "m.use").write_text(
+        "model M class N end\naggregation Uses between N[*] role users N[*] role used end\n"
+        "composition Left between N[0..1] role a N[*] role left end\n"
+        "composition Right between N[0..1] role b N[*] role right end"
+    )
+    (tmp_path / "s.soil").write_text(
+        "!create x, y, z : N\n!insert (x, y) into Uses\n!insert (y, x) into Uses\n"
+        "!insert (x, z) into Left\n!insert (x, z) into Right"
+    )
+    [row] = pathocl("validate", tmp_path / "m.use", tmp_path / "s.soil", "--format", "jsonl").rows
+    assert {detail["object"]: detail["message"] for detail in row["details"]} == {
+        "z": "is a part of x twice",
+        "x": "is a part of itself",
+        "y": "is a part of itself",
+    }

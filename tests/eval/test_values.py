@@ -133,6 +133,8 @@ def test_what_only_use_models_have(works, ask, text, value):
         ("Sequence{1..99}->iterate(i; s : String = 'a' | s + s)", "a string would have"),
         ("Sequence{1..99}->iterate(i; n : Integer = 3 | n * n)", "binary digits"),
         ("Sequence{1..9999}->iterate(a, b, c; n : Integer = 0 | n)", "visits more than"),
+        ("Sequence{1..9999}->iterate(i; a : OclAny = 1 | Set{a})", "nested more than 100 deep"),
+        ("Sequence{1..4000000}->collect(i | Sequence{1..i})", "visits more than"),
         ("member1.pay(1)", "has no OCL body"),
     ],
 )

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
+from graphlib import CycleError, TopologicalSorter
 from itertools import islice, product
 from typing import NamedTuple
 
+from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Association, Multiplicity, Property
 from pathocl_emf.model.state import Object, State, is_plain
 from pathocl_emf.ocl.evaluation import Collection, Evaluator, Invalid, Value, show
@@ -106,24 +109,37 @@ def _of_rich_association(state: State, association: Association) -> Iterator[Bre
 
 def _of_containment(state: State) -> Iterator[Breach]:
     wholes: dict[Object, Object] = {}
-    containments: dict[str, list[str]] = {}
+    held: set[Object] = set()
+    parts: dict[Object, list[Object]] = {}
+    ways_down = cache(lambda name: _ways_to_parts(state.model, name))
     for whole in state.objects.values():
-        if (names := containments.get(whole.class_name)) is None:
-            members = state.model.properties(whole.class_name).values()
-            names = containments[whole.class_name] = [
-                m.name for m in members if m.containment and not m.derived
-            ]
-        for name in names:
-            for part in whole.linked(name):
+        for member in ways_down(whole.class_name):
+            if found := whole.linked(member.name):
+                parts.setdefault(whole, []).extend(found)
+            # A subset repeats a link of the end that it refines.
+            own_link = not (member.subsets or member.redefines or member.union)
+            for part in found if member.containment else ():
                 if wholes.setdefault(part, whole) is not whole:
                     yield Breach(
                         "containment", part, f"is a part of both {wholes[part].name} and {whole.name}"
                     )
-    reached_from: dict[Object, Object] = {}
-    for start in wholes:
-        part = start
-        while part in wholes and part not in reached_from:
-            reached_from[part] = start
-            part = wholes[part]
-            if reached_from.get(part) is start:
-                yield Breach("containment", part, "is a part of itself")
+                elif own_link and part in held:
+                    yield Breach("containment", part, f"is a part of {whole.name} twice")
+                elif own_link:
+                    held.add(part)
+    try:
+        TopologicalSorter(
+            {whole: [p for p in found if p in parts] for whole, found in parts.items()}
+        ).prepare()
+    except CycleError as cycle:
+        yield from (Breach("containment", part, "is a part of itself") for part in cycle.args[1][1:])
+
+
+def _ways_to_parts(model: ClassModel, class_name: str) -> list[Property]:
+    def leads_to_part(member: Property) -> bool:
+        association = model.associations.get(member.association or "")
+        if association is None or association.kind != "aggregation":
+            return member.containment
+        return association.ends[1].role == member.name
+
+    return [m for m in model.properties(class_name).values() if leads_to_part(m) and not m.derived]

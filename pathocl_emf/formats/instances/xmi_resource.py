@@ -11,6 +11,7 @@ from pyecore.ecore import EAttribute, EClass, EObject, EReference, EString
 from pyecore.resources.xmi import XMIResource
 
 from pathocl_emf.formats.instances.faults import Fault, require_concrete, unknown
+from pathocl_emf.formats.instances.xmi_values import xml_name
 from pathocl_emf.formats.xml_document import XSI_TYPE, Element, XmlDocument, local_name, xmi_attribute
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Property
@@ -43,7 +44,7 @@ class Mirror:
     def class_named(self, uri: str | None, name: str) -> str:
         """The class with a name, in the package with a namespace if several have that name."""
         if (uri, name) not in self._names:
-            found = [c for c in self.model.classes.values() if c.simple_name == name]
+            found = [c for c in self.model.classes.values() if xml_name(c.simple_name) == name]
             if not found:
                 raise unknown(f"the model {self.model.name} has no class", name, self.model.classes)
             paths = [package.path for package in self.model.packages if package.uri == uri]
@@ -59,7 +60,7 @@ class Mirror:
 
     def feature(self, eclass: Any, name: str) -> Any:
         if (eclass, name) not in self._features:
-            members = self.model.properties(self.keys[eclass])
+            members = {xml_name(key): m for key, m in self.model.properties(self.keys[eclass]).items()}
             if name not in members:
                 raise unknown(f"{self.keys[eclass]} has no property", name, members)
             self._add(eclass, members[name])
@@ -76,7 +77,7 @@ class Mirror:
         upper = -1 if member.many or member.target is not None else 1
         self._register(
             eclass,
-            member.name,
+            xml_name(member.name),
             EAttribute(f"f{len(self.members)}", EString, upper=upper, unique=False),
             member,
         )

@@ -85,3 +85,8 @@ def text_of(model: ClassModel, member: Property, value: Stored) -> str:
         moment = _EPOCH + max(-62135596800000, min(253402300799999, math.floor(value))) * _MILLISECOND
         return moment.isoformat(timespec="milliseconds").removesuffix("+00:00") + "+0000"
     return show(from_stored(value, member.type))
+
+
+def xml_name(name: str) -> str:
+    """A name of the model's with "_" for what XML allows in no name."""
+    return re.sub(r"^(?![^\W\d])|[^\w.-]", "_", name)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from pathocl_emf.formats.instances.xmi_values import text_of
+from pathocl_emf.formats.instances.xmi_values import text_of, xml_name
 from pathocl_emf.model.elements import Package, Property
 from pathocl_emf.model.state import Object, State
 from pathocl_emf.model.types import EnumType
@@ -26,10 +26,6 @@ def _escaped(text: str) -> str:
     return _ESCAPED.sub(lambda c: _NAMED.get(c[0]) or f"&#x{ord(c[0]):X};", _IMPOSSIBLE.sub("\ufffd", text))
 
 
-def _xml_name(name: str) -> str:
-    return re.sub(r"^(?![^\W\d])|[^\w.-]", "_", name)
-
-
 class _Writer:
     def __init__(self, state: State, target: Path | None) -> None:
         self._state, self._model, self._target = state, state.model, target
@@ -37,7 +33,7 @@ class _Writer:
         self._ids: dict[Object, str] = {}
         taken = set(state.objects)
         for found in state.objects.values():
-            name = _xml_name(found.name)
+            name = xml_name(found.name)
             while name != found.name and name in taken:
                 name += "_"
             taken.add(name)
@@ -94,11 +90,11 @@ class _Writer:
         package = next((p for p in self._model.packages if p.path == found.package), Package(found.package))
         package = Package(package.path, package.uri or f"urn:{quote(self._model.name)}", package.prefix)
         if package not in self._prefixes:
-            prefix = _xml_name(package.prefix or (package.path or ("model",))[-1])
+            prefix = xml_name(package.prefix or (package.path or ("model",))[-1])
             while prefix in ("xmi", "xsi", "xml", *self._prefixes.values()):
                 prefix += "_"
             self._prefixes[package] = prefix
-        return f"{self._prefixes[package]}:{_xml_name(found.simple_name)}"
+        return f"{self._prefixes[package]}:{xml_name(found.simple_name)}"
 
     def _members(self, owner: Object) -> Iterator[Property]:
         """What EMF saves: neither the way back to a container nor a derived containment."""
@@ -117,7 +113,7 @@ class _Writer:
                 yield item
                 continue
             owner, role, indent = item
-            tag = _xml_name(role.name) if role else self._type_name(owner.class_name)
+            tag = xml_name(role.name) if role else self._type_name(owner.class_name)
             typed = (
                 f' xsi:type="{self._type_name(owner.class_name)}"'
                 if role and role.target != owner.class_name
@@ -134,7 +130,7 @@ class _Writer:
         attributes = ""
         children: list[str | tuple[Object, Property | None, str]] = []
         for member in self._members(owner):
-            name, held = _xml_name(member.name), owner.held(member.name)
+            name, held = xml_name(member.name), owner.held(member.name)
             nil = f'{indent}<{name} xsi:nil="true"/>'
             if member.containment:
                 parts = [part for part in owner.linked(member.name) if part not in self._written]

@@ -27,12 +27,14 @@ from pathocl_emf.ocl.evaluation.values import (
     MapValue,
     TupleValue,
     TypeValue,
+    check_nesting,
     check_size,
     collection,
 )
 from pathocl_emf.ocl.tree import Constraint, Expression
 
 _ATOMS = (tree.Literal, tree.EnumLiteral, tree.TypeLiteral, tree.AllInstances)
+_BUILDERS = (tree.CollectionLiteral, tree.TupleLiteral, tree.Call, tree.Iteration)
 
 
 class Compiler:
@@ -90,6 +92,8 @@ class Compiler:
         if id(node) in scope.replaced:
             return scope.replaced[id(node)]
         code = self._code(node, scope)
+        if isinstance(node, _BUILDERS) and _holds_anything(node.type):
+            code = _unnested(code)
         if isinstance(node, _ATOMS) or self.free(node):
             return code
         if scope.replaced and any(id(part) in scope.replaced for part in tree.walk(node)):
@@ -165,6 +169,8 @@ class Compiler:
             if UNLIMITED in (low, high):
                 raise EvaluationError("a range cannot have '*' as a bound")
             check_size(high - low + 1, f"the range {low}..{high}")
+            # An element of a range takes memory as well as time, so it counts four times.
+            self.budget.spend(4 * max(0, int(high - low)))
             return range(int(low), int(high) + 1)
 
         return code
@@ -218,6 +224,18 @@ class Compiler:
         return lambda frame: (
             on_null() if (c := condition(frame)) is None else (then if c else otherwise)(frame)
         )
+
+
+def _holds_anything(type_: types.Type) -> bool:
+    if isinstance(type_, types.TupleType):
+        return any(part == types.ANY or _holds_anything(part) for _, part in type_.parts)
+    return isinstance(type_, types.CollectionType) and (
+        type_.element == types.ANY or _holds_anything(type_.element)
+    )
+
+
+def _unnested(code: Code) -> Code:
+    return lambda frame: check_nesting(code(frame))
 
 
 def _constant(value: Any) -> Code:

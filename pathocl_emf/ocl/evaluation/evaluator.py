@@ -11,7 +11,7 @@ from pathocl_emf.model import types
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.model.state import Invocation, Object, State
 from pathocl_emf.ocl.evaluation.compiler import Compiler
-from pathocl_emf.ocl.evaluation.frames import MAX_STEPS, Budget
+from pathocl_emf.ocl.evaluation.frames import Budget, usual_steps
 from pathocl_emf.ocl.evaluation.members import MAX_DEPTH, Routine
 from pathocl_emf.ocl.evaluation.navigation import carried
 from pathocl_emf.ocl.evaluation.registry import Rules
@@ -53,14 +53,13 @@ class Evaluator:
         *,
         exact: bool = False,
         before: State | None = None,
-        max_steps: int = MAX_STEPS,
+        max_steps: int | None = None,
     ) -> None:
         self.state = state
         self.dialect = dialect
         self._definitions = definitions
-        self._compiler = Compiler(
-            state, Rules(dialect == Dialect.USE, exact), definitions, Budget(max_steps), before
-        )
+        budget = Budget(max_steps or usual_steps(len(state.objects)))
+        self._compiler = Compiler(state, Rules(dialect == Dialect.USE, exact), definitions, budget, before)
         self._routines: dict[tuple[int, tuple[str, ...]], tuple[Expression, Routine]] = {}
 
     def value(self, expression: Expression, variables: Mapping[str, Value] | None = None) -> Value:

@@ -11,8 +11,6 @@ from pathocl_emf.ocl.evaluation.registry import Rules
 from pathocl_emf.ocl.evaluation.values import EvaluationError
 from pathocl_emf.ocl.tree import Expression
 
-MAX_STEPS = 200_000_000
-
 Frame: TypeAlias = list[Any]
 Code: TypeAlias = Callable[[Frame], Any]
 
@@ -50,6 +48,11 @@ class Budget:
         self.steps += steps
         if self.steps > self.limit:
             raise EvaluationError(f"the expression visits more than {self.limit:,} elements")
+
+
+def usual_steps(objects: int) -> int:
+    """A budget of some seconds, or of minutes where comparing every pair of objects would need that."""
+    return max(30_000_000, min(4 * objects**2, 500_000_000))
 
 
 class Compiling(Protocol):

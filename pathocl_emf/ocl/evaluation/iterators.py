@@ -274,7 +274,10 @@ def iterate_code(compiler: Compiling, node: Iterate, scope: Scope) -> Code:
         compiler.budget.spend(len(elements.items) ** len(slots))
         frame[total] = initial(frame)
         for _ in _bindings(frame, slots, elements):
-            frame[total] = body(frame)
+            frame[total] = gathered = body(frame)
+            if type(gathered) is Collection:
+                # Each step copies it, which is faster than visiting its elements.
+                compiler.budget.spend(len(gathered.items) // 16)
         if type(frame[total]) is Invalid:
             raise frame[total]
         return frame[total]

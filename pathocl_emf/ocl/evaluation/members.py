@@ -33,6 +33,7 @@ from pathocl_emf.ocl.evaluation.values import (
 from pathocl_emf.ocl.tree import Constraint
 
 MAX_DEPTH = 3000
+MAX_CALLS = 1_000_000
 
 Reader: TypeAlias = Callable[[Object], Any]
 Routine: TypeAlias = Callable[..., Any]
@@ -60,7 +61,7 @@ class Members:
         self._routines: dict[int, Routine] = {}
         self._callees: dict[tuple[str, int], Constraint | None] = {}
         self._results: dict[Hashable, Any] = {}
-        self._depth = 0
+        self._depth = self._calls = 0
         self._containers: dict[Object, Object] | None = None
         self._rich: dict[tuple[str, Object], list[Link]] | None = None
 
@@ -244,10 +245,12 @@ class Members:
             return self._results[call]
         if (routine := self._routines.get(id(definition))) is None:
             routine = self._routines[id(definition)] = self._compile(definition)
-        if self._depth >= MAX_DEPTH:
+        self._calls = self._calls + 1 if self._depth else 0
+        if self._depth >= MAX_DEPTH or self._calls > MAX_CALLS:
+            extent = f"{MAX_CALLS:,} times" if self._calls > MAX_CALLS else f"{MAX_DEPTH:,} calls deep"
             name = definition.member.name if definition.member else ""
             raise EvaluationError(
-                f"{definition.context}::{name} recurses more than {MAX_DEPTH:,} calls deep"
+                f"{definition.context}::{name} recurses more than {extent}"
                 f" on {show(receiver)}; its definition may have no base case, or the objects may form a cycle"
             )
         self._depth += 1

@@ -23,6 +23,7 @@ SEQUENCE = CollectionKind.SEQUENCE
 ORDERED_SET = CollectionKind.ORDERED_SET
 
 MAX_SIZE = 5_000_000
+MAX_NESTING = 100
 # From this size on, a collection is worth hashing and remembering.
 LARGE = 32
 # USE calls two reals equal when they are closer than this.
@@ -157,6 +158,19 @@ def collection(kind: CollectionKind, items: Sequence[Any]) -> Collection:
 def check_size(size: int, what: str = "a collection", unit: str = "elements") -> None:
     if size > MAX_SIZE:
         raise EvaluationError(f"{what} would have {size:,} {unit}, more than the limit of {MAX_SIZE:,}")
+
+
+def check_nesting(value: Any) -> Any:
+    """Refuse a value that a loop has nested without end, which only the type `OclAny` lets it do."""
+    level, size = [value], 0
+    for _ in range(MAX_NESTING):
+        nested = [item for item in level if type(item) in (Collection, TupleValue)]
+        if not nested:
+            return value
+        parts = [item.items if type(item) is Collection else item.parts.values() for item in nested]
+        check_size(size := size + sum(map(len, parts)))
+        level = [item for part in parts for item in part]
+    raise EvaluationError(f"collections or tuples are nested more than {MAX_NESTING} deep")
 
 
 def equal(left: Any, right: Any) -> bool:
