@@ -69,7 +69,7 @@ class Classifier:
         functional = overall.casefold() == FUNCTIONAL if knows_functional else None
         misfit = within(overall, labels) is None or not any(map(str.isalpha, text))
         return Prediction(
-            labels[shares.argmax()], confidence, functional, misfit or confidence < SURE, self.name
+            labels[int(shares.argmax())], confidence, functional, misfit or confidence < SURE, self.name
         )
 
 

@@ -1,6 +1,7 @@
 """The edge to torch and transformers. Only this module and the study import them."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,8 @@ def load_pretrained(name: str, kind: str) -> tuple[Any, Any]:
         except OSError:
             return load(local=False)
     except Exception as error:  # The hub's client passes on the errors of its HTTP library too.
-        cause = str(error).partition("\n")[0]
+        missing = Path(name).is_absolute() and not Path(name).is_dir()
+        cause = "there is no such folder" if missing else str(error).partition("\n")[0]
         raise UnavailableError(f"cannot load the model {name!r}: {cause}") from error
 
 

@@ -20,7 +20,7 @@ class _ReachedTunedLayers(Exception):
     """Ends a forward pass whose frozen half is all that was wanted."""
 
 
-class PromptNetwork(nn.Module):
+class PromptNetwork(nn.Module):  # type: ignore[misc]
     """A private copy of a pretrained model, with label words and learnable ``[P]`` embeddings."""
 
     def __init__(

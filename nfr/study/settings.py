@@ -26,8 +26,9 @@ class Tuning:
         """The recipe in words, to stand beside every figure."""
         layers = "all weights" if self.layers is None else f"top {self.layers} layers"
         soft = "throughout" if self.soft_steps is None else f"in the first {self.soft_steps} steps"
+        epochs = "1 epoch" if self.epochs == 1 else f"{self.epochs} epochs"
         return (
-            f"{self.model}, {layers} tuned, {self.epochs} epochs, batches of {self.batch_size}, "
+            f"{self.model}, {layers} tuned, {epochs}, batches of {self.batch_size}, "
             f"learning rate {self.learning_rate:g}, [P] learnt {soft}, "
             f"texts cut at {self.max_tokens} tokens, seed {self.seed}"
         )

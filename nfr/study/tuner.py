@@ -68,7 +68,9 @@ class PromptTuner:
     def _new_network(self) -> PromptNetwork:
         torch.manual_seed(self.tuning.seed)
         soft_tokens, layers = self.template.soft_tokens, self.tuning.layers
-        return PromptNetwork(self._pretrained, self._pieces, soft_tokens, layers).to(best_device())
+        network = PromptNetwork(self._pretrained, self._pieces, soft_tokens, layers)
+        network.to(best_device())
+        return network
 
     def _prompts(self, texts: Sequence[str]) -> list[Prompt]:
         return [fill(self.template, t, self._tokenizer, self.tuning.max_tokens) for t in texts]
