@@ -1,6 +1,6 @@
 """How often the embedded checker, in dialect `use`, gives USE's verdict and category.
 
-It is compared with USE's recorded answers and, if USE is installed, with the real USE on fresh random constraints.
+It is compared with USE's recorded answers and, if USE is installed, with USE itself on fresh constraints.
 """
 
 import json
@@ -47,6 +47,10 @@ def generated(shell: UseShell, paths: list[Path], count: int, seed: int) -> Iter
             yield Answer(model, text, verdict.category, verdict.message, verdict.crash)
 
 
+def share(part: int, whole: int) -> str:
+    return f"{part} of {whole} ({part / whole:.2%})"
+
+
 def report(title: str, answers: Iterable[Answer]) -> None:
     counts: Counter[str] = Counter()
     for answer in answers:
@@ -59,11 +63,12 @@ def report(title: str, answers: Iterable[Answer]) -> None:
         if not same:
             ours = checked.error.message if checked.error else "valid"
             print(
-                f"  {answer.text!r}\n    USE: {answer.category}: {answer.message}\n    embedded: {checked.category}: {ours}"
+                f"  {answer.text!r}\n    USE: {answer.category}: {answer.message}\n"
+                f"    embedded: {checked.category}: {ours}"
             )
     print(
-        f"{title}: verdict {counts['verdict']} of {counts['all']} ({counts['verdict'] / counts['all']:.2%}), category "
-        f"{counts['category']} of {counts['invalid']} invalid ({counts['category'] / counts['invalid']:.2%}); "
+        f"{title}: verdict {share(counts['verdict'], counts['all'])}, "
+        f"category {share(counts['category'], counts['invalid'])} invalid; "
         f"{counts['crash']} differences are crashes of USE"
     )
 

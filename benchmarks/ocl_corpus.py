@@ -1,8 +1,8 @@
 """Dialect `eclipse` on every suite and embedded expression of the corpus, the generated ring aside.
 
-Prints each error with its cause, the share of false errors, and the share of valid expressions that are refused
-once a property or an operation in them is misspelt. `data/ocl/corpus_errors.csv` has the model-labelled reading of
-each file's errors; an error in a file that it does not list, or beyond its count, counts as false.
+Prints each error with its cause, the share of false errors, and the share of valid expressions that are
+refused once a property or an operation in them is misspelt. `data/ocl/corpus_errors.csv` has the
+model-labelled count of each file's true errors; any error beyond that count is false.
 """
 
 import csv
@@ -15,6 +15,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.common import parser
+from benchmarks.ocl_agreement import share
 from pathocl_emf.formats.loading import load_model
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.ocl import tree
@@ -102,9 +103,8 @@ def main() -> None:
         if errors:
             print(f"{path}: {len(errors)} of {len(rows)}: {label['cause']}")
         for row, error in errors:
-            print(
-                f"  {row.source.locate(error.span.start).line}: {row.context}: [{error.code}] {error.message[:200]}"
-            )
+            line = row.source.locate(error.span.start).line
+            print(f"  {line}: {row.context}: [{error.code}] {error.message[:200]}")
         definitions = [c for row in rows for c in row.constraints if c.kind == "def"]
         for row in rows:
             if row.valid:
@@ -114,16 +114,10 @@ def main() -> None:
                     counts.update(
                         misspelt=1, refused=is_refused_misspelt(model, row, random.choice(ends), definitions)
                     )
-    print(
-        f"{counts['all']} expressions, {counts['errors']} with an error, {counts['unchecked']} in part unchecked"
-    )
+    print(f"{counts['all']} expressions, {counts['errors']} invalid, {counts['unchecked']} partly unchecked")
     print(f"False errors: {counts['false']} ({counts['false'] / counts['all']:.2%})")
-    print(
-        f"Refused once misspelt: {counts['refused']} of {counts['misspelt']} ({counts['refused'] / counts['misspelt']:.2%})"
-    )
-    print(
-        f"Translated to USE: {counts['translated']} of {counts['valid']} valid ({counts['translated'] / counts['valid']:.2%})"
-    )
+    print(f"Refused once misspelt: {share(counts['refused'], counts['misspelt'])}")
+    print(f"Translated to USE: {share(counts['translated'], counts['valid'])} valid")
 
 
 if __name__ == "__main__":

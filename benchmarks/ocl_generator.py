@@ -1,7 +1,7 @@
 """Random constraints for differential and fuzz testing: grown from the grammar, then mutated.
 
-Expressions grow bottom-up from a pool. Each new one is a candidate, whether or not the embedded checker accepts it,
-so its mistakes in both directions show; only accepted ones join the pool.
+Expressions grow bottom-up from a pool. Each new one is a candidate, whether or not the embedded checker
+accepts it, so its mistakes in both directions show; only accepted ones join the pool.
 """
 
 import re
@@ -24,8 +24,9 @@ _INFIX = "= <> < > <= >= + - * / div and or xor implies".split()
 _KINDS = "Set Bag Sequence OrderedSet".split()
 _STRAY = [
     *sorted(KEYWORDS[Dialect.USE] | KEYWORDS[Dialect.ECLIPSE] | library.ITERATORS),
-    *"( ) [ ] { } , . -> :: : ; | @ @pre # .. = == != ! && ? ?. ^ % ' \" \\ -- // /* */ := $ _ self result".split(),
-    *"def body init derive package class 2147483648 1. .5 1e é ≥ ’ () x| x:Integer inv: pre: post: context".split(),
+    *"( ) [ ] { } , . -> :: : ; | @ @pre # .. = == != ! && ? ?. ^ % ' \" \\ -- // /* */ := $ _".split(),
+    *"self result inv: pre: post: context".split(),
+    *"def body init derive package class 2147483648 1. .5 1e é ≥ ’ () x| x:Integer".split(),
 ]
 _TOKEN = re.compile(r"'(?:[^'\\]|\\.)*'|\d+\.\d+|\w+|->|::|<>|<=|>=|\.\.|\s+|.")
 _LONGEST = 160
@@ -67,7 +68,8 @@ class Generator:
         if owner.operations and self.random.random() < 0.4:
             operation = pick(owner.operations)
             self.variables |= {parameter.name: parameter.type for parameter in operation.parameters}
-            header = f"context {owner.name}::{print_signature(operation, self.model, self.dialect)} {pick(['pre', 'post'])}:"
+            signature = print_signature(operation, self.model, self.dialect)
+            header = f"context {owner.name}::{signature} {pick(['pre', 'post'])}:"
         seeds = [*_LITERALS, *self.variables, *self.model.properties(owner.name, hidden=True)]
         seeds += [f"{pick(list(self.model.classes))}.allInstances()" for _ in range(3)]
         seeds += [f"{pick([e.name + '::', '#'])}{pick(e.literals)}" for e in self.model.enums.values()]
@@ -182,7 +184,8 @@ class Generator:
         )
         if name == "iterate":
             initial, kind = pick(self.pool)
-            return f"iterate({declared}; acc : {kind} = {initial} | {pick([body, 'acc', self._expression(('acc', kind), 0)])})"
+            step = pick([body, "acc", self._expression(("acc", kind), 0)])
+            return f"iterate({declared}; acc : {kind} = {initial} | {step})"
         if self.random.random() < 0.3:
             unnamed = re.sub(rf"(?<![.>\w]){variable}(\.|->)", "", body)
             return f"{name}({unnamed})"
@@ -191,12 +194,13 @@ class Generator:
     def _compound(self, source: Typed) -> str:
         pick, (text, type_) = self.random.choice, source
         other = self._like(type_)
+        second_parts = ["", f", b : {type_} = {other}", f", a = {other}", f", c : {other}"]
         return pick(
             [
                 f"if {self._like(BOOLEAN)} then {text} else {other} endif",
                 f"{pick(_KINDS)}{{{text}, {other}}}",
                 f"{pick(_KINDS)}{{{text}{pick(['', f'..{other}'])}}}",
-                f"Tuple{{a = {text}{pick(['', f', b : {type_} = {other}', f', a = {other}', f', c : {other}'])}}}",
+                f"Tuple{{a = {text}{pick(second_parts)}}}",
                 f"let v : {pick([type_, self._any_type()])} = {text} in {self._expression(('v', type_), 0)}",
                 f"let v = {text}, w = v in {self._expression(('w', type_), 0)}",
                 pick(

@@ -63,7 +63,7 @@ def check_document(
 
 
 def check_embedded(model: ClassModel, dialect: Dialect, *, linked: bool = False) -> list[Checked]:
-    """A verdict on each of the model's own constraints and definitions; with `linked`, of its linked models too."""
+    """A verdict on each of the model's constraints and definitions; with `linked`, its linked models' too."""
     names = Names.of(model, Dialect(dialect))
     own = [found for found in model.constraints if linked or not found.linked]
     rows = with_hints(
@@ -82,7 +82,7 @@ def check_expression(
     variables: Mapping[str, Type] | None = None,
     definitions: Sequence[Constraint] = (),
 ) -> CheckedExpression:
-    """Check an expression that has no context. Bare property names belong to `self`, if it is among `variables`."""
+    """Check an expression without a context. Bare properties belong to `self`, if `variables` has it."""
     t = Typer(_names(model, dialect, definitions), text, RULES)
     t.variables = dict(variables or {})
     t.sources = [Variable(t.variables["self"], "self")] if "self" in t.variables else []

@@ -1,4 +1,4 @@
-"""The stable code of every diagnostic, with the paper's category for it. docs/diagnostics.md explains each."""
+"""Each diagnostic's stable code, and the paper's category for it. docs/diagnostics.md explains each."""
 
 from pathocl_emf.ocl.diagnostics import Diagnostic, Fix
 from pathocl_emf.source import Span

@@ -62,7 +62,7 @@ class Types:
         return name in classes and any(classes[ancestor].stub for ancestor in self.model.ancestors(name))
 
     def is_metaclass(self, type_: Type) -> bool:
-        """Whether the objects of a class are themselves types, as in the metamodels of Ecore and of Eclipse OCL."""
+        """Whether the objects of a class are themselves types, as in Ecore's and Eclipse OCL's metamodels."""
         if self.use or not isinstance(type_, ClassType) or type_.name not in self.model.classes:
             return False
         uris = {package.path: package.uri for package in self.model.packages}

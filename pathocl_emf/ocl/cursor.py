@@ -40,7 +40,7 @@ def too_deep(span: Span) -> Abandon:
 
 
 class Cursor:
-    """Reads tokens left to right. An error that leaves the meaning plain is noted; any other abandons the clause."""
+    """Reads tokens. An error that leaves the meaning plain is noted; any other abandons the clause."""
 
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens

@@ -8,7 +8,7 @@ from typing import cast
 from pathocl_emf.model.elements import ClauseKind
 from pathocl_emf.ocl.codes import Abandon, error, replace
 from pathocl_emf.ocl.diagnostics import Diagnostic
-from pathocl_emf.ocl.lexer import END, NAME, STRING, Tokens, Vocabulary, tokenize, unquote
+from pathocl_emf.ocl.lexer import END, NAME, STRING, Tokens
 from pathocl_emf.ocl.limits import MAX_DIAGNOSTICS
 from pathocl_emf.ocl.parser import PRECEDENCE, Parser
 from pathocl_emf.ocl.syntax import Clause, Context, Declaration, Node, Signature, TypeName
@@ -31,18 +31,6 @@ def parse_document(tokens: Tokens, only: Container[Span] | None = None) -> list[
     return _DocumentParser(tokens).clauses(only)
 
 
-def header_of(text: str) -> tuple[list[str], bool]:
-    """The files that a Complete OCL text imports, and whether it has an `import` or a `package` at all."""
-    if not any(word in text for word in (*_IMPORTS, "package")):
-        return [], False
-    parser = _DocumentParser(tokenize(text, Vocabulary(Dialect.ECLIPSE), suite=True))
-    heads = [at for at in parser.cuts() if parser.texts[at] in (*_IMPORTS, "package")]
-    named = (
-        at + (1 if parser.kinds[at + 1] == STRING else 3) for at in heads if parser.texts[at] == "import"
-    )
-    return [unquote(parser.texts[at]) for at in named if parser.kinds[at] == STRING], bool(heads)
-
-
 def piece_around(tokens: Tokens, offset: int) -> Span:
     """The context or clause that `offset` is in, up to where the next begins."""
     starts = [tokens.starts[at] for at in _DocumentParser(tokens).cuts()[:-1]]
@@ -62,7 +50,7 @@ def parse_expression(tokens: Tokens) -> tuple[Node | None, list[Diagnostic]]:
 
 
 class _DocumentParser(Parser):
-    """Cuts the tokens where a context or a clause begins, and reads each piece as if the text ended after it."""
+    """Cuts the tokens where a context or a clause begins, and reads each piece as a text of its own."""
 
     package: tuple[str, ...] = ()
     context: Context | None = None
@@ -196,7 +184,7 @@ class _DocumentParser(Parser):
         elif head in _IMPORTS:
             if self.accept(NAME):
                 self.expect(":")
-            if not self.accept(STRING):
+            if not (self.accept(STRING) or (self.texts[self.at].startswith("_'") and self.accept(NAME))):
                 raise self.unexpected("a file's name in quotes")
             while self.kinds[self.at] in ("::", "#", "*", NAME):
                 self.at += 1

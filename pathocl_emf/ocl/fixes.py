@@ -56,7 +56,7 @@ def _apart(fixes: Sequence[Fix]) -> list[Fix]:
 
 
 def _with_renamed_parameters(names: Names, text: str, fix: Fix) -> list[Fix]:
-    """A fix of a signature, and the same renaming in the clauses under it; nothing if a name would be captured."""
+    """A signature's fix, and its renaming in the clauses below; nothing if a name would be captured."""
     old, new = (
         _parameters(tokenize(part, names.vocabulary)) for part in (text[slice(*fix.span)], fix.replacement)
     )

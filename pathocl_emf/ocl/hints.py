@@ -20,8 +20,8 @@ _EVERYWHERE = frozenset(
 )
 # Where USE reports one of these for a reason of its own, the diagnostic is marked as dialectal.
 _MOSTLY_EVERYWHERE = _EVERYWHERE | frozenset(
-    "syntax unknown-name unknown-property unknown-operation unknown-type operand-types not-boolean needs-arrow "
-    "needs-dot iterator-variables".split()
+    "syntax unknown-name unknown-property unknown-operation unknown-type operand-types not-boolean "
+    "needs-arrow needs-dot iterator-variables".split()
 )
 
 

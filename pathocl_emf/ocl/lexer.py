@@ -26,8 +26,8 @@ _USE_KEYWORDS = _KEYWORDS | frozenset(
 )
 _USE_RESERVED = frozenset(
     "abstract associationClass associationclass attributes begin between constraints create declare delete "
-    "destroy do end enum for from import insert into model new operations ordered psm redefines statemachines "
-    "states subsets transitions while".split()
+    "destroy do end enum for from import insert into model new operations ordered psm redefines "
+    "statemachines states subsets transitions while".split()
 )
 KEYWORDS = {Dialect.USE: _USE_KEYWORDS | _USE_RESERVED, Dialect.ECLIPSE: _KEYWORDS | {"invalid"}}
 _SYMBOLS = "-> :: .. <= >= <> ?. ?-> ( ) [ ] { } , . : ; | @ # = < > + - * / ? ^".split()
@@ -101,8 +101,8 @@ def _splitter(use: bool, suite: bool, block_comments: bool = True) -> re.Pattern
 class Vocabulary(dict[str, str]):
     """The kind of each token, for one dialect and one model.
 
-    A model that was not written for USE may have `names` that USE reserves or cannot spell. They are renamed on
-    the way to USE, so they are names in its dialect too.
+    A model that was not written for USE may have `names` that USE reserves or cannot spell. They are
+    renamed on the way to USE, so they are names in its dialect too.
     """
 
     def __init__(self, dialect: Dialect, names: frozenset[str] = frozenset()) -> None:

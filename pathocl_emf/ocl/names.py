@@ -149,7 +149,8 @@ class Names:
             return None
         if len(found) > 1:
             found = sorted(found, key=lambda c: _distance(c, tuple(path[:-1]), package))
-        # USE's dialect has dropped or reported the package already. A name that no package has is an import's alias.
+        # USE's dialect has dropped or reported the package already.
+        # A name that no package has is the alias of an import.
         if len(path) > 1 and not self.use and path[-2] in self._packages and path[-2] not in found[0].package:
             return None
         return _type_of(found[0])

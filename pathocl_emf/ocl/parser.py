@@ -300,7 +300,7 @@ class Parser(LiteralParser):
         return syntax.Loop(start, end, source, operator, name, variables, accumulator, body)
 
     def _accumulator(self, variables: list[Declaration]) -> Declaration:
-        if not self.use and len(variables) == 1 and self.kinds[self.at] == "=":
+        if not self.use and self.kinds[self.at] == "=":
             accumulator = variables.pop()
         else:
             self.expect(";", "and an accumulator, as in 'iterate(x; sum : Integer = 0 | sum + x)'")

@@ -21,6 +21,7 @@ from pathocl_emf.ocl.tree import Constraint, Dialect, Expression, Variable
 Templates = Callable[["Printer", Expression], str | None]
 
 _PLACEHOLDER = re.compile(r"\$(\$|\d|it|x|y)")
+_STEPS_ONLY = re.compile(r"[\w.:]+|\([^()]*\)")
 _STEP = PREFIX + 1
 _INFIX = frozenset(PRECEDENCE[Dialect.ECLIPSE])
 
@@ -80,8 +81,8 @@ def print_type(type_: t.Type, model: ClassModel, dialect: Dialect) -> str:
 class Printer:
     """`self` is always written. An unnamed iterator variable stays unnamed where both dialects then find it.
 
-    `templates` may give OCL text to write for a node. In it, `$0`, `$1`... are the node's children, `$it` is the
-    node as it would have been written, and `$x` and `$y` are fresh variables.
+    `templates` may give OCL text to write for a node. In it, `$0`, `$1`... are the node's children,
+    `$it` is the node as it would have been written, and `$x` and `$y` are fresh variables.
     """
 
     def __init__(
@@ -167,6 +168,9 @@ class Printer:
 
     def _node(self, node: Expression) -> tuple[str, int]:
         match node:
+            case tree.Literal(type=t.ERROR):
+                text = str(node.value)
+                return text, _STEP if _STEPS_ONLY.fullmatch(text) else 0
             case tree.Literal():
                 text = self._literal(node)
                 return text, PREFIX if text[0] == "-" else _STEP

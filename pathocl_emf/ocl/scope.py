@@ -1,4 +1,4 @@
-"""What an editor asks: what may be written at an offset, and what stands there. The text may be unfinished."""
+"""For an editor: what may be written at an offset, and what stands there. The text may be unfinished."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple

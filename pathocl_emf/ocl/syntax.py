@@ -102,7 +102,7 @@ class Step(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Member(Step):
-    """A variable, a property or a call. `arguments` is None without brackets; `owner` is the `A` of `A::name`."""
+    """A variable, property or call. `arguments` is None without brackets; `owner` is the `A` of `A::b`."""
 
     arguments: list[Node] | None = None
     at_pre: Span | None = None

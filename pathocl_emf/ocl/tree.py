@@ -24,7 +24,8 @@ class Dialect(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Literal:
     """A primitive value. None is `null` (type VOID, or as `oclUndefined` says), `invalid` (type INVALID),
-    `*` (type UNLIMITED_NATURAL), or what is left of an expression with a diagnostic (type ERROR)."""
+    or `*` (type UNLIMITED_NATURAL). An expression that is wrong or was not checked has type ERROR, and its
+    text for a value."""
 
     type: Type
     value: bool | int | float | str | None

@@ -17,7 +17,7 @@ from use_bridge.categories import Category
 class Checked:
     """The verdict on a candidate, or on one clause of a suite. Spans are offsets in `source`.
 
-    `constraints` holds the clauses that are valid. The first error of `diagnostics` is the one USE would report.
+    `constraints` holds the valid clauses. The first error of `diagnostics` is the one USE would report.
     """
 
     source: Source

@@ -150,7 +150,8 @@ def test_a_broken_clause_hides_no_other(harbour, dialect, broken, head):
 
 
 def test_a_broken_context_fails_its_own_clauses_only(harbour):
-    text = "stray words\ncontext Shp inv A: true inv B: true\ncontext Ship::load(\npre C: true\ncontext Port inv D: true"
+    text = "stray words\ncontext Shp inv A: true inv B: true\n"
+    text += "context Ship::load(\npre C: true\ncontext Port inv D: true"
     rows = check_document(harbour, Source(text), "use")
     assert [(row.name, row.valid) for row in rows] == [(None, False), *((n, n == "D") for n in "ABCD")]
 

@@ -2,7 +2,6 @@ import pytest
 
 from pathocl_emf.model.types import ClassType
 from pathocl_emf.ocl.checker import check_candidate, check_document, check_expression
-from pathocl_emf.ocl.documents import header_of
 from pathocl_emf.ocl.printer import print_constraint, print_expression
 from pathocl_emf.source import Source
 
@@ -71,6 +70,7 @@ def typed(model, text, dialect="eclipse"):
         ("if true then 1 elseif false then 2 else 2.5 endif", "Real"),
         ("Sequence{1}->iterate(n; sum = 0 | sum + n / 2)", "Real"),
         ("self.oclAsType(OclAny) = invalid", "Boolean"),
+        ("Sequence{1}->iterate(n, sum : Integer = 0 | sum + n)", "Integer"),
         ("7.div(2)", "Integer"),
         ("7 div 2", None),
         ("bed.plants.size()", None),
@@ -96,8 +96,6 @@ def test_a_complete_ocl_document(garden):
     rows = check_document(garden, Source(SUITE), "eclipse")
     assert [row.diagnostics for row in rows] == [()] * 11
     assert [row.kind for row in rows] == "inv def def def inv pre post body init derive inv".split()
-    assert header_of(SUITE) == (["garden.ecore", "other.ecore#/"], True)
-    assert header_of("context Bed inv: true -- import 'x'") == ([], False)
 
 
 def test_every_kind_of_clause_prints_as_text_that_checks_again(garden):
@@ -106,6 +104,14 @@ def test_every_kind_of_clause_prints_as_text_that_checks_again(garden):
     assert printed[1] == "context Bed def: count : Integer = self.plants->size()"
     again = check_document(garden, Source("\n".join(printed)), "eclipse")
     assert [print_constraint(row.constraints[0], garden, "eclipse") for row in again] == printed
+
+
+def test_what_was_not_checked_prints_as_it_was_written(garden):
+    text = "context Mower inv: fuel > 0 and (self.tank.oclIsKindOf(engines::Tank) or Tree{rings = 1} = null)"
+    checked = check_candidate(garden, text, "eclipse")
+    assert print_constraint(checked.constraints[0], garden, "eclipse") == (
+        "context Mower inv: fuel > 0 and ((self.tank.oclIsKindOf(engines::Tank)) or (Tree{rings = 1}) = null)"
+    )
 
 
 def test_definitions_of_another_suite_can_be_given(garden):

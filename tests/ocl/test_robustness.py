@@ -15,9 +15,8 @@ from pathocl_emf.ocl.translation import Inexpressible, portable, translate
 from pathocl_emf.source import Source
 
 DIALECTS = ("use", "eclipse")
-PIECES = "context Ship inv pre def : :: ( ) { } [ ] , . -> | ' \" /* -- @ # = self crew let in if 1 \n package static".split(
-    " "
-)
+PIECES = "context Ship inv pre def : :: ( ) { } [ ] , . -> | ' \" /* -- @ # =".split()
+PIECES += ["self", "crew", "let", "in", "if", "1", "\n", "package", "static"]
 
 
 def exercise(model, text, dialect):
@@ -44,7 +43,8 @@ def test_generated_constraints_print_back_and_translate(harbour, dialect):
     valid = 0
     for text in Generator(harbour, 3, tree.Dialect(dialect)).constraints(450):
         checked = exercise(harbour, text, dialect)
-        for constraint in checked.constraints if checked.valid else ():
+        whole = checked.valid and all(d.code != "unchecked" for d in checked.diagnostics)
+        for constraint in checked.constraints if whole else ():
             valid += 1
             printed = print_constraint(constraint, harbour, dialect)
             (again,) = check_candidate(harbour, printed, dialect).constraints

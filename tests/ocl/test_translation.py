@@ -137,7 +137,8 @@ def test_the_meaning_is_kept(garden, states, dialect, text):
         (
             "eclipse",
             "context Bed::water(n : Integer) pre: let litres = 1 in n > litres",
-            "context Bed::water(litres : Integer) : Boolean pre: let litres_ : Integer = 1 in litres > litres_",
+            "context Bed::water(litres : Integer) : Boolean "
+            "pre: let litres_ : Integer = 1 in litres > litres_",
         ),
         ("use", "self.in = #spring", "self._'in' = Season::spring"),
         (

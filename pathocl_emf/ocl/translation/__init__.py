@@ -1,7 +1,7 @@
 """From one dialect to the other, with the meaning kept. docs/dialects.md states what that promises.
 
-A tree is printed with each foreign construct replaced by a template, and the text is checked in the target dialect.
-So a translation is always valid there; its spans no longer point into the original text.
+A tree is printed with each foreign construct replaced by a template, and the text is checked in the target
+dialect. So a translation is always valid there; its spans no longer point into the original text.
 """
 
 from dataclasses import replace as changed

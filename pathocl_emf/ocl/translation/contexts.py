@@ -32,7 +32,8 @@ def for_use(constraint: Constraint, printer: Printer, names: Names) -> tuple[Con
     own = ClassType(constraint.context)
     itself = printer.renamed["self"] = fresh_name(own, printer.taken)
     written = printer.type(own)
-    text = f"self.oclIsKindOf({written}) implies (let {itself} = self.oclAsType({written}) in {printer.text(constraint.body)})"
+    body = f"let {itself} = self.oclAsType({written}) in {printer.text(constraint.body)}"
+    text = f"self.oclIsKindOf({written}) implies ({body})"
     return changed(fitted, context=declared.owner), text
 
 
@@ -47,7 +48,7 @@ def _declared(constraint: Constraint, names: Names) -> Operation | None:
 
 
 def _rename(constraint: Constraint, declared: Operation | None, printer: Printer) -> None:
-    """Parameters get their declared names, and every other local name one that is free and that USE can read."""
+    """Parameters get their declared names, and other variables free ones that USE can read."""
     written = constraint.member.parameters if isinstance(constraint.member, Operation) else ()
     if declared:
         printer.renamed.update(

@@ -46,6 +46,14 @@ def _written(printer: Printer, name: str) -> str:
     return printer.escaped(printer.type(ClassType(name)))
 
 
+def _role(printer: Printer, reference: Property) -> str:
+    return printer.escaped(printer.name(reference.name))
+
+
+def _quoted(printer: Printer, name: str) -> str:
+    return printer.escaped(quote(name.rpartition("::")[2]))
+
+
 def _containments(printer: Printer) -> Iterator[Property]:
     return (
         p
@@ -58,7 +66,7 @@ def _containments(printer: Printer) -> Iterator[Property]:
 def _container(printer: Printer, type_: Type) -> str:
     possible = {a for name in _classes(printer, type_, "oclContainer") for a in printer.model.ancestors(name)}
     holders = [
-        f"{_written(printer, p.owner)}.allInstances()->select($x | $x.{printer.escaped(printer.name(p.name))}->includes($0))"
+        f"{_written(printer, p.owner)}.allInstances()->select($x | $x.{_role(printer, p)}->includes($0))"
         for p in _containments(printer)
         if p.target in possible
     ]
@@ -69,7 +77,7 @@ def _container(printer: Printer, type_: Type) -> str:
 def _contents(printer: Printer, type_: Type) -> str:
     possible = {a for name in _classes(printer, type_, "oclContents") for a in printer.model.ancestors(name)}
     parts = [
-        f"Set{{$0}}->selectByKind({_written(printer, p.owner)}).{printer.escaped(printer.name(p.name))}->asSet()"
+        f"Set{{$0}}->selectByKind({_written(printer, p.owner)}).{_role(printer, p)}->asSet()"
         for p in _containments(printer)
         if p.owner in possible
     ]
@@ -87,13 +95,12 @@ def _typed_value(node: Expression) -> Expression | None:
 
 def _type_name(printer: Printer, type_: Expression) -> str | None:
     if isinstance(type_, TypeLiteral) and isinstance(type_.type, MetaType):
-        return printer.escaped(quote(str(type_.type.referred).rpartition("::")[2]))
+        return _quoted(printer, str(type_.type.referred))
     if (value := _typed_value(type_)) is None:
         return None
     names = _few(_classes(printer, value.type, "oclType"), "oclType")
     cases = (
-        f"if $y.oclIsTypeOf({_written(printer, name)}) then {printer.escaped(quote(name.rpartition('::')[2]))} else "
-        for name in names
+        f"if $y.oclIsTypeOf({_written(printer, name)}) then {_quoted(printer, name)} else " for name in names
     )
     return f"let $y = {printer.verbatim(value)} in {''.join(cases)}null{' endif' * len(names)}"
 

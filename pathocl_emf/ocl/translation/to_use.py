@@ -12,7 +12,8 @@ from pathocl_emf.ocl.tree import Call, Dialect, Expression
 
 _CALLS = {
     "startsWith": "$1 = '' or ($0.size() >= $1.size() and $0.substring(1, $1.size()) = $1)",
-    "endsWith": "$1 = '' or ($0.size() >= $1.size() and $0.substring($0.size() - $1.size() + 1, $0.size()) = $1)",
+    "endsWith": "$1 = '' or ($0.size() >= $1.size() "
+    "and $0.substring($0.size() - $1.size() + 1, $0.size()) = $1)",
     "compareTo": "if $0 < $1 then -1 else if $0 = $1 then 0 else 1 endif endif",
     "toUnlimitedNatural": "$0",
     "excludingAll": "$0->reject($x | $1->includes($x))",
@@ -62,7 +63,7 @@ def template(printer: Printer, node: Expression) -> str | None:
 
 
 def _may_join_otherwise(printer: Printer, first: Type, joined: Type) -> bool:
-    """Under multiple inheritance, USE picks any of the nearest common supertypes, unless the first type is one."""
+    """Of several nearest common supertypes USE picks any, unless the first type is one of them."""
     own, common, classes = t.element_type(first), t.element_type(joined), printer.model.classes
     if not isinstance(own, ClassType) or not isinstance(common, ClassType) or own == common:
         return False

@@ -16,6 +16,7 @@ from pathocl_emf.model.types import (
 )
 from pathocl_emf.ocl import library, syntax
 from pathocl_emf.ocl.codes import replace
+from pathocl_emf.ocl.conformance import is_broken
 from pathocl_emf.ocl.names import Names
 from pathocl_emf.ocl.spelling import Guess, is_slip, same_but_for_case
 from pathocl_emf.ocl.tree import Expression, Literal
@@ -37,7 +38,7 @@ Route = tuple[Property, ...]
 def unknown_member(
     t: Typer, node: syntax.Member, receiver: Type, arguments: tuple[Expression, ...]
 ) -> Expression:
-    """Report a step that neither the model nor the library has. `receiver` is the type that was written before it."""
+    """Report a step that neither the model nor the library has. `receiver` is the type before it."""
     name, called = node.name.text, node.arguments is not None
     one = receiver.element if isinstance(receiver, CollectionType) else receiver
     if not node.arrow and _may_be_inherited(t, node, one):
@@ -46,7 +47,10 @@ def unknown_member(
         return wrong
     target = _as_collection(receiver) if node.arrow and not (t.use and _is_value(receiver)) else one
     if found := library.overloads(t.types, name, target):
-        return _wrong_arguments(t, node, target, found, arguments)
+        known = any(is_broken(argument.type) for argument in arguments)
+        return (
+            Literal(ERROR, None, node.span) if known else _wrong_arguments(t, node, target, found, arguments)
+        )
     if brackets := _wrong_brackets(t, node, target):
         return brackets
     what = "operation" if called or node.arrow else "part" if isinstance(one, TupleType) else "property"

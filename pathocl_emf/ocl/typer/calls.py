@@ -148,7 +148,6 @@ def _apply(
         listed = " and ".join(map(str, types))
         t.fail("operand-types", f"'{name}' cannot be applied to {listed}{advice}", symbol.span, *fixes)
         t.blame_dialect(library.resolve(t.foreign, name, first.type, tuple(types[1:])))
-    # The operands stay in the tree, for an editor to look into.
     return Call(BOOLEAN if name in _TESTS else ERROR, "Any", name, first, rest, span)
 
 

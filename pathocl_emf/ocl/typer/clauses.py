@@ -104,7 +104,7 @@ def _operation(t: Typer, place: syntax.TypeName, owner: str, written: syntax.Sig
         return None
     if t.use and all(operation.owner != owner for operation in overloads):
         declaring = overloads[0].owner
-        message = f"{owner} only inherits '{name.text}', and USE needs the class that declares it; write '{declaring}'"
+        message = f"{owner} only inherits '{name.text}'; USE needs the declaring class, '{declaring}'"
         t.fail("unknown-operation", message, name.span, replace(place.span, declaring))
     known = len(t.diagnostics)
     parameters = _parameters(t, written)

@@ -44,7 +44,8 @@ def check_annotation(names: Names, found: EmbeddedOcl) -> Checked:
     if found.message is not None and not names.use:
         message, problems = check_body(names, None, about, found.message.text)
         if first := next((d for d in problems if d.severity == "error"), None):
-            text = f"in this constraint's message, at line {found.message.locate(first.span.start).line}: {first.message}"
+            line = found.message.locate(first.span.start).line
+            text = f"in this constraint's message, at line {line}: {first.message}"
             diagnostics.append(changed(first, message=text, span=span, fixes=()))
     constraints: tuple[Constraint, ...] = ()
     if body is not None and not has_error(diagnostics):
@@ -67,7 +68,7 @@ class DocumentChecker:
         self._unnamed = {"inv": 0, "pre": 0, "post": 0}
 
     def check(self, *, suite: bool, only: Container[Span] | None = None) -> list[Checked]:
-        """Every clause, or `only` those at some spans. In a `suite`, an unclosed string ends with its clause."""
+        """Every clause, or `only` those at some spans. In a `suite`, no string runs into the next clause."""
         parsed = parse_document(tokenize(self.source.text, self.names.vocabulary, suite=suite), only)
         definitions = [clause for clause in parsed if clause.defined]
         if definitions:

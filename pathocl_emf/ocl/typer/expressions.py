@@ -60,6 +60,8 @@ def _let(t: Typer, node: syntax.Let) -> Expression:
 
 
 def _object(t: Typer, node: syntax.Parts, made: Type) -> Expression:
+    if not isinstance(made, ClassType) and made is not ERROR:
+        return t.fail("not-a-class", f"an object literal needs a class, but {made} is not one", node.span)
     for part in node.parts:
         _, value = _initialised(t, part)
         if isinstance(made, ClassType) and not t.types.is_open(made.name):

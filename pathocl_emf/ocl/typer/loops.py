@@ -75,7 +75,8 @@ def _range(t: Typer, node: syntax.Loop, source: Expression) -> Expression:
     if isinstance(type_, MapType):
         return Call(CollectionType(CollectionKind.SET, type_.key), "Map", "keys", source, (), source.span)
     if t.use:
-        message = f"'{name}' needs a collection, but this is a single {type_}; use it directly, or put it in 'Set{{...}}'"
+        message = f"'{name}' needs a collection, but this is a single {type_}"
+        message += "; use it directly, or put it in 'Set{...}'"
         fixes = (
             [replace(node.source.span, f"Set{{{t.written(node.source)}}}->excluding(null)")]
             if node.source
@@ -225,7 +226,7 @@ def _typed(
     if isinstance(node.argument, syntax.Word):
         return _in_state(t, node, node.argument, source, argument)
     if not isinstance(argument.type, MetaType):
-        return Call(BOOLEAN if name.startswith("oclIs") else ERROR, "Any", name, source, (), node.span)
+        return Literal(ERROR, None, node.span)
     referred = argument.type.referred
     if name in ("oclIsKindOf", "oclIsTypeOf"):
         if not isinstance(argument, tree.TypeLiteral):

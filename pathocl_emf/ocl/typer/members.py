@@ -102,7 +102,7 @@ def _qualified(t: Typer, node: syntax.Member, owner: syntax.TypeName, arguments:
 def _step(t: Typer, node: syntax.Member, source: Expression, arguments: Arguments) -> Expression:
     type_ = source.type
     if type_ is ERROR:
-        return _unchecked(node, source, arguments)
+        return source
     found: Expression | None
     if node.qualifiers and (misplaced := qualifiers.misplaced(t, node, type_)):
         found = misplaced
@@ -115,16 +115,11 @@ def _step(t: Typer, node: syntax.Member, source: Expression, arguments: Argument
         if node.safe and isinstance(found, Navigation | tree.OperationCall | Call):
             found = changed(found, safe=True)
     if found is None:
-        if not any(is_broken(part.type) for part in (source, *arguments)):
+        if not is_broken(type_):
             advice.unknown_member(t, node, type_, arguments)
             t.blame_dialect(advice.may_be_foreign(t, node, type_, arguments))
-        return _unchecked(node, source, arguments)
+        return Literal(ERROR, None, node.span)
     return found
-
-
-def _unchecked(node: syntax.Member, source: Expression, arguments: Arguments) -> Expression:
-    """A faulty step. Its parts stay in the tree, for an editor to look into."""
-    return Call(ERROR, "Any", node.name.text, source, arguments, node.span)
 
 
 def collected(
@@ -279,7 +274,8 @@ def _operation(
         ):
             operation = other
     if not operation.callable and t.use:
-        message = f"USE cannot call {operation.owner}::{operation.name}, which has no OCL body; give it one with '= ...'"
+        message = f"USE cannot call {operation.owner}::{operation.name}, which has no OCL body"
+        message += "; give it one with '= ...'"
         return t.fail("not-callable", message, node.name.span)
     if not fitting:
         given = ", ".join(str(argument.type) for argument in arguments)

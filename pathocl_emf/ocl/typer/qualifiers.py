@@ -17,7 +17,8 @@ def misplaced(t: Typer, node: syntax.Member, source: Type) -> Expression | None:
         found = t.names.properties(source.name).get(name)
         if found.association if found else not t.use:
             return None
-    message = f"'{name}' is not a role of {source}, so it takes no '[...]'; use '->at(n)' for the nth of a collection"
+    message = f"'{name}' is not a role of {source}, so it takes no '[...]'"
+    message += "; use '->at(n)' for the nth of a collection"
     return t.fail("bad-qualifier", message, node.name.span)
 
 

@@ -64,6 +64,9 @@ class Typer:
                 raise too_deep(node.span)
         checked = self._rules[type(node)](self, node)
         self.depth -= 1
+        if checked.type is ERROR:
+            # What could not be checked is kept as it was written, so that it prints unchanged.
+            return Literal(ERROR, self.written(node), node.span)
         return checked
 
     def check_with(self, variables: Sequence[Variable], node: syntax.Node) -> Expression:
@@ -79,7 +82,7 @@ class Typer:
         return checked
 
     def declare(self, word: syntax.Word, type_: Type) -> Variable:
-        """A written variable. One that hides `self` gets another name, since bare properties still mean `self`."""
+        """A written variable. One that hides `self` is renamed, since bare properties still mean `self`."""
         name = word.text
         if name in self.variables and any(source.name == name for source in self.sources):
             while name in self.text:
@@ -133,7 +136,7 @@ class Typer:
             self.fail("type-mismatch", f"{what} must be {wanted}, but this is {value.type}", value.span)
 
     def fitted(self, value: Expression, wanted: Type, what: str) -> Expression:
-        """`value` where `wanted` is declared. Eclipse only warns of another kind of collection, or a wider class."""
+        """`value` where `wanted` is declared. Eclipse only warns of another kind or a wider class."""
         given = value.type
         if self.types.conforms(given, wanted):
             return value
@@ -192,7 +195,7 @@ class Typer:
     ) -> None:
         name = path[-1]
         if len(path) > 1 and not self.use and self.names.may_be_unloaded(path[0].text):
-            message = f"'{name.text}' was not checked: package '{path[0].text}' may be in a model that could not be loaded"
+            message = f"'{name.text}' was not checked: '{path[0].text}' may be a model that was not found"
             self.warn("unchecked", message, name.span)
             return
         if len(path) > 1 and self.names.classifier([name.text]):
