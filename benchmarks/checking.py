@@ -21,7 +21,7 @@ from pathocl_emf.formats.tables.jsonl import read_jsonl
 from use_bridge import find_use
 
 _MODEL = "university"
-_ONE = "context Flight inv: self.passengers->size() <= self.maxNrPassengers\n"
+_ONE = "context Flight inv: self.passengers->size() <= self.maxNrPassenger\n"
 _AIRPORT = Path(__file__).parent.parent / "models" / "airport.ecore"
 
 
