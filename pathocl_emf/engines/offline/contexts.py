@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from pathocl_emf.engines.offline.lexicon.senses import Element, Literal, Name
+from pathocl_emf.engines.offline.lexicon.senses import Element, Name
 from pathocl_emf.engines.offline.meaning.routes import Atlas
 from pathocl_emf.engines.offline.meaning.search import Context
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Class, Operation, Property
-from pathocl_emf.model.types import EnumType
 
 _MOST_CLASSES = 7
 _MOST_OPERATIONS = 4
@@ -26,12 +25,18 @@ def likely_contexts(names: Iterable[Name], atlas: Atlas) -> list[Context]:
                 operations[sense.element] = min(sense.cost, operations.get(sense.element, sense.cost))
             for class_name, weight in _homes(sense.element, atlas):
                 votes = support.setdefault(class_name, {})
-                votes[name.text] = max(votes.get(name.text, 0), weight * len(name.lemmas) / (1 + 2 * sense.cost))
+                votes[name.text] = max(
+                    votes.get(name.text, 0), weight * len(name.lemmas) / (1 + 2 * sense.cost)
+                )
     verbs = {s.element for name in names for s in name.senses if s.cost < 0.5 and name.verbal}
     scores = {name: _score(name, support, atlas.model) for name in support}
     classes = sorted(scores, key=lambda name: -scores[name])[:_MOST_CLASSES]
-    named = sorted(operations, key=lambda operation: operations[operation] - 0.1 * scores.get(operation.owner, 0))
-    return [Context(name) for name in classes] + [Context(op.owner, op, 0.05 + 0.1 * (op not in verbs)) for op in named[:_MOST_OPERATIONS]]
+    named = sorted(
+        operations, key=lambda operation: operations[operation] - 0.1 * scores.get(operation.owner, 0)
+    )
+    return [Context(name) for name in classes] + [
+        Context(op.owner, op, 0.05 + 0.1 * (op not in verbs)) for op in named[:_MOST_OPERATIONS]
+    ]
 
 
 def given_contexts(written: str, likely: Iterable[Context], model: ClassModel) -> list[Context]:

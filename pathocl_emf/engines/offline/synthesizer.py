@@ -28,7 +28,7 @@ _BEAM = 8
 _MOST_PARSES = 40
 _MOST_STEPS = 40_000
 # The dearest reading that is still given: an allowance for the sentence, and one for each of its words.
-_LIMIT, _LIMIT_PER_WORD = 1.7, 0.05
+_LIMIT, _LIMIT_PER_WORD = 1.4, 0.04
 # A second reading this close to the first is a real rival.
 _RIVALRY = 0.08
 
@@ -69,12 +69,22 @@ class Synthesizer:
             return Synthesis(reason="the sentence is empty")
         leaves = Leaves(tokens, self._lexicon)
         contexts = likely_contexts(leaves.names.values(), self._atlas)
-        if (written := context or remarked) and not (contexts := given_contexts(written, contexts, self._model)):
-            return Synthesis(reason=f"the context '{written}' is not a class or operation of {self._model.name}")
+        if (written := context or remarked) and not (
+            contexts := given_contexts(written, contexts, self._model)
+        ):
+            return Synthesis(
+                reason=f"the context '{written}' is not a class or operation of {self._model.name}"
+            )
         if cues.merely_permits(tokens):
             return Synthesis(reason="the sentence permits something and rules nothing out")
         parses = _parses(leaves)
-        search = Search(self._atlas, _LIMIT + _LIMIT_PER_WORD * len(tokens), _MOST_STEPS, cues.is_transitive(tokens), cues.call_bias(tokens))
+        search = Search(
+            self._atlas,
+            _LIMIT + _LIMIT_PER_WORD * len(tokens),
+            _MOST_STEPS,
+            cues.is_transitive(tokens),
+            cues.call_bias(tokens),
+        )
         found = self._readings(meanings(parses, contexts, search), tokens)
         readings = [reading for _, reading in zip(range(max(k, 2)), found, strict=False)]
         if not readings:
@@ -85,7 +95,9 @@ class Synthesizer:
     def _readings(self, found: Sequence[Meaning], tokens: Sequence[Token]) -> Iterator[Reading]:
         seen: set[str] = set()
         for cost, context, body, outcome in found:
-            kind: ClauseKind = "inv" if not context.operation else "post" if outcome or cues.tells_outcome(tokens) else "pre"
+            kind: ClauseKind = (
+                "inv" if not context.operation else "post" if outcome or cues.tells_outcome(tokens) else "pre"
+            )
             for dialect in Dialect:
                 draft = Constraint(kind, context.class_name, body, dialect, member=context.operation)
                 text = print_constraint(draft, self._model, dialect)
@@ -100,15 +112,23 @@ class Synthesizer:
     def _declined(self, leaves: Leaves, *, parsed: bool) -> Synthesis:
         if unknown := leaves.unknown_words(grammar().words):
             words = ", ".join(f"'{word}'" for word in unknown)
-            return Synthesis((), unknown, f"not understood: {words}; {self._model.name} has nothing of such a name")
+            return Synthesis(
+                (), unknown, f"not understood: {words}; {self._model.name} has nothing of such a name"
+            )
         if parsed:
-            return Synthesis(reason=f"the words are known, but {self._model.name} does not connect them in this way")
+            return Synthesis(
+                reason=f"the words are known, but {self._model.name} does not connect them in this way"
+            )
         return Synthesis(reason="the words are known, but the sentence's structure is not understood")
 
 
 def _parses(leaves: Leaves) -> list[tuple[float, Clause]]:
     phrases = grammar().parse(leaves.items(), "CLAUSE", _BEAM)
-    whole = [(item.cost + rest, item.value) for item in phrases if (rest := leaves.cost_of_rest(item.end)) is not None]
+    whole = [
+        (item.cost + rest, item.value)
+        for item in phrases
+        if (rest := leaves.cost_of_rest(item.end)) is not None
+    ]
     return sorted(whole, key=lambda parse: parse[0])[:_MOST_PARSES]
 
 

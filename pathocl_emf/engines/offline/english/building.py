@@ -8,7 +8,8 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from pathocl_emf.engines.offline.english import syntax as s
-from pathocl_emf.engines.offline.lexicon.senses import Name
+from pathocl_emf.engines.offline.lexicon.senses import Literal, Name
+from pathocl_emf.model.elements import Property
 
 # An operator, with the adjective that says what is compared.
 Scale: TypeAlias = tuple[str, Name | None]
@@ -56,6 +57,17 @@ def modified(noun: s.Noun, modifier: s.Predicate) -> s.Noun:
 def attached(noun: s.Noun, modifier: s.Predicate) -> s.Noun | None:
     # "of" belongs to the noun right before it.
     late = isinstance(modifier, s.Relate) and modifier.preposition == "of" and modifier.verb is None
+    if (
+        late
+        and (noun.name.text, noun.qualifiers) == ("number", ())
+        and isinstance(modifier, s.Relate)
+        and _is_bare_plural(modifier.object)
+    ):
+        return None
+    if isinstance(modifier, s.Relate) and modifier.preposition == "per":
+        return None
+    if isinstance(modifier, s.Compare) and isinstance(modifier.standard, s.Pronoun) and modifier.temporal:
+        return None
     if late and any(isinstance(earlier, s.Relate | s.Inverse) for earlier in noun.modifiers):
         return None
     return modified(noun, modifier) if len(noun.modifiers) < _MOST_MODIFIERS else None
@@ -72,7 +84,11 @@ def determined(determiner: str, noun: s.Noun) -> s.Noun:
 
 
 def pair(determiner: str, noun: s.Noun) -> s.Noun | None:
-    return replace(noun, determiner=determiner, selector="pair") if determiner in ("no", "any", "every") else None
+    return (
+        replace(noun, determiner=determiner, selector="pair")
+        if determiner in ("no", "any", "every")
+        else None
+    )
 
 
 def owned(owner: s.Phrase, noun: s.Noun) -> s.Noun:
@@ -83,7 +99,9 @@ def only(noun: s.Noun) -> s.Noun:
     """ "only two" is a limit; before anything else "only" turns what describes the noun into the demand."""
     if noun.determiner != "count":
         return replace(noun, determiner="only")
-    return replace(noun, bounds=tuple(replace(bound, operator=bound.operator or "<=") for bound in noun.bounds))
+    return replace(
+        noun, bounds=tuple(replace(bound, operator=bound.operator or "<=") for bound in noun.bounds)
+    )
 
 
 def counted(bounds: Bounds, noun: s.Noun) -> s.Noun:
@@ -124,7 +142,11 @@ def outnumbering_by(margin: float, operator: str, noun: s.Noun, standard: s.Phra
 
 
 def numbering(noun: s.Noun, comparison: s.Predicate) -> s.Noun | None:
-    return outnumbering(comparison.operator, noun, comparison.standard) if isinstance(comparison, s.Compare) else None
+    return (
+        outnumbering(comparison.operator, noun, comparison.standard)
+        if isinstance(comparison, s.Compare)
+        else None
+    )
 
 
 def exceeding(scale: Scale, noun: s.Noun, standard: s.Phrase) -> s.Noun:
@@ -173,7 +195,9 @@ def sharing_sameness(first: s.Noun, second: s.Noun) -> s.Coordination:
 
 def sharing(phrase: s.Phrase) -> s.Relate | None:
     if isinstance(phrase, s.Coordination) and all(isinstance(part, s.Noun) for part in phrase.parts):
-        parts = tuple(determined("same", replace(p, owner=None)) for p in phrase.parts if isinstance(p, s.Noun))
+        parts = tuple(
+            determined("same", replace(p, owner=None)) for p in phrase.parts if isinstance(p, s.Noun)
+        )
         return s.Relate(replace(phrase, parts=parts))
     return s.Relate(determined("same", replace(phrase, owner=None))) if isinstance(phrase, s.Noun) else None
 
@@ -223,10 +247,14 @@ def between(low: s.Phrase, high: s.Phrase, *, strict: bool = False) -> s.Junctio
         low = replace(high, value=low.value)
     if isinstance(low, s.Noun) and isinstance(high, s.Noun) and high.determiner == "bare":
         high = replace(high, determiner="the", owner=low.owner and THAT)
-    return s.Junction("and", s.Compare(">" if strict else ">=", low), s.Compare("<" if strict else "<=", high))
+    return s.Junction(
+        "and", s.Compare(">" if strict else ">=", low), s.Compare("<" if strict else "<=", high)
+    )
 
 
-def _inside(predicate: s.Predicate, change: Callable[[s.Predicate], s.Predicate | None]) -> s.Predicate | None:
+def _inside(
+    predicate: s.Predicate, change: Callable[[s.Predicate], s.Predicate | None]
+) -> s.Predicate | None:
     """Change what stands under negations and conjunctions."""
     if isinstance(predicate, s.Not):
         inner = _inside(predicate.predicate, change)
@@ -248,12 +276,18 @@ def along(dimension: Name, comparison: s.Predicate) -> s.Predicate | None:
 
 
 def summed(predicate: s.Predicate) -> s.Predicate | None:
-    return _inside(predicate, lambda part: replace(part, summed=True) if isinstance(part, s.Compare) else None)
+    return _inside(
+        predicate, lambda part: replace(part, summed=True) if isinstance(part, s.Compare) else None
+    )
 
 
 def at_once(predicate: s.Predicate) -> s.Predicate | None:
     if isinstance(predicate, s.Relate) and isinstance(predicate.object, s.Noun) and predicate.object.bounds:
-        return s.AtOnce(replace(predicate, object=only(predicate.object)) if predicate.object.bounds[0].standard == s.Number(1) else predicate)
+        return s.AtOnce(
+            replace(predicate, object=only(predicate.object))
+            if predicate.object.bounds[0].standard == s.Number(1)
+            else predicate
+        )
     return None
 
 
@@ -268,7 +302,9 @@ def doing_both(first: Name, second: Name, relation: s.Relate) -> s.Predicate | N
     operator = "=" if relation.object.determiner == "same" else "<>"
     if relation.object.name.head in ("day", "time", "date", "year"):
         return s.Compare(operator, s.Measured(s.Pronoun("it"), second), first, temporal=True)
-    one, other = (modified(determined("the", relation.object), s.Inverse(THAT, verb)) for verb in (first, second))
+    one, other = (
+        modified(determined("the", relation.object), s.Inverse(THAT, verb)) for verb in (first, second)
+    )
     return s.Embedded(s.Statement(one, s.Compare(operator, other)))
 
 
@@ -293,7 +329,9 @@ def not_both(predicate: s.Predicate) -> s.Predicate | None:
 
 
 def circumstance(predicate: s.Predicate, phrase: s.Relate) -> s.Circumstance | None:
-    if isinstance(predicate, s.Not | s.Only | s.Junction) or phrase.preposition == "of" and not _event(predicate):
+    if isinstance(predicate, s.Not | s.Only | s.Junction) or (
+        phrase.preposition == "of" and not _event(predicate)
+    ):
         return None
     return s.Circumstance(predicate, phrase.preposition, phrase.object)
 
@@ -303,6 +341,12 @@ def _event(predicate: s.Predicate) -> bool:
 
 
 def stating(subject: s.Phrase, predicate: s.Predicate) -> s.Statement | None:
+    if (
+        isinstance(subject, s.Noun)
+        and subject.bounds == (s.Bound("", s.Number(1)),)
+        and not subject.modifiers
+    ):
+        subject = replace(subject, determiner="a", bounds=())
     return None if isinstance(subject, s.Number | s.Text) else s.Statement(subject, predicate)
 
 
@@ -318,11 +362,19 @@ def including(group: s.Noun, _: str | None, denial: str | None, member: s.Phrase
 
 def allowing(noun: s.Noun) -> s.Existence | None:
     """ "At most three are allowed" is a rule; "three are allowed" may be one; "some are allowed" is not."""
-    return s.Existence(only(noun) if noun.bounds else noun) if noun.bounds or noun.determiner in ("no", "only") else None
+    return (
+        s.Existence(only(noun) if noun.bounds else noun)
+        if noun.bounds or noun.determiner in ("no", "only")
+        else None
+    )
 
 
-def likewise(clause: s.Clause, subject: s.Phrase) -> s.Connected | None:
-    return s.Connected("and", clause, replace(clause, subject=subject)) if isinstance(clause, s.Statement) else None
+def likewise(clause: s.Clause, subject: s.Phrase, connective: str = "and") -> s.Connected | None:
+    return (
+        s.Connected(connective, clause, replace(clause, subject=subject))
+        if isinstance(clause, s.Statement)
+        else None
+    )
 
 
 def conditional(clause: s.Clause, condition: s.Clause) -> s.Connected:
@@ -374,7 +426,11 @@ def one_among(determiner: str, group: s.Noun) -> s.Noun | None:
 
 
 def perfect(_: str, denial: str | None, predicate: s.Predicate) -> s.Predicate | None:
-    verb = getattr(predicate, "verb", None) or getattr(predicate, "name", None) or getattr(predicate, "dimension", None)
+    verb = (
+        getattr(predicate, "verb", None)
+        or getattr(predicate, "name", None)
+        or getattr(predicate, "dimension", None)
+    )
     if verb is not None and not verb.participle:
         return None
     return s.Not(predicate) if denial else predicate
@@ -382,7 +438,11 @@ def perfect(_: str, denial: str | None, predicate: s.Predicate) -> s.Predicate |
 
 def found_among(group: s.Noun, denied: bool, kind: s.Noun) -> s.Clause:
     """ "Among the guests there is a doctor"."""
-    counting = replace(group, determiner=kind.determiner if kind.bounds or kind.determiner == "no" else "one of", bounds=kind.bounds)
+    counting = replace(
+        group,
+        determiner=kind.determiner if kind.bounds or kind.determiner == "no" else "one of",
+        bounds=kind.bounds,
+    )
     statement = s.Statement(counting, s.Is(replace(kind, determiner="a", bounds=())))
     return s.Denial(statement) if denied else statement
 
@@ -399,7 +459,9 @@ def in_ratio(bounds: Bounds, noun: s.Noun, per: float, other: s.Noun) -> s.Noun 
     if len(bounds) > 1 or not isinstance(figure := bounds[0].standard, s.Number) or not per:
         return None
     ratio = Fraction(str(figure.value)) / Fraction(str(per))
-    return outnumbering(bounds[0].operator or ">=", noun, s.Scaled(ratio, s.Aggregate("count", determined("the", other))))
+    return outnumbering(
+        bounds[0].operator or ">=", noun, s.Scaled(ratio, s.Aggregate("count", determined("the", other)))
+    )
 
 
 def so_often(verb: Name, thing: s.Noun | None, bounds: Bounds) -> s.Predicate | None:
@@ -408,3 +470,48 @@ def so_often(verb: Name, thing: s.Noun | None, bounds: Bounds) -> s.Predicate | 
         return None
     count = s.Relate(counted(bounds, s.Noun(replace(verb, plural=True))))
     return s.Embedded(s.Statement(thing, count)) if thing else count
+
+
+def unfolded(noun: s.Noun) -> s.Phrase:
+    """ "the names" are both `firstName` and `lastName`."""
+    name = noun.name
+    best = [sense for sense in name.senses if 0 < sense.cost < name.floor + 0.01]
+    members = [
+        sense.element for sense in best if isinstance(sense.element, Property) and not sense.element.many
+    ]
+    siblings = len(best) == len(members) == 2 and (members[0].owner, members[0].type) == (
+        members[1].owner,
+        members[1].type,
+    )
+    if not (siblings and name.plural and noun.determiner in ("the", "bare", "every")) or noun.qualifiers:
+        return noun
+    first, second = (
+        replace(noun, name=replace(name, senses=(sense,), plural=False), determiner="the") for sense in best
+    )
+    if noun.owner or (len(noun.modifiers) == 1 and isinstance(noun.modifiers[0], s.Relate)):
+        second = replace(second, owner=THAT, modifiers=noun.modifiers if noun.owner else ())
+    return s.Coordination("and", (first, second))
+
+
+def number_of(noun: s.Noun, predicate: s.Predicate) -> s.Embedded:
+    return s.Embedded(s.Statement(s.Aggregate("count", owned(THAT, noun)), predicate))
+
+
+def either_quality(first: Name, connective: str, second: Name, noun: s.Noun) -> s.Noun:
+    """ "injured or suspended players"; with "and" a plural means both groups too."""
+    connective = "or" if noun.name.plural else connective
+    return modified(noun, s.Junction(connective, s.Quality(first), s.Quality(second)))
+
+
+def having_done(noun: s.Noun, participle: Name) -> s.Relate:
+    """In "has two books borrowed" the participle names the link; in "has two orders cancelled", a quality."""
+    element = participle.senses[0].element if participle.senses else None
+    if isinstance(element, Literal) or (isinstance(element, Property) and element.target is None):
+        return s.Relate(modified(noun, s.Quality(participle)))
+    return s.Relate(noun, participle)
+
+
+def _is_bare_plural(phrase: s.Phrase) -> bool:
+    if isinstance(phrase, s.Arithmetic):
+        return _is_bare_plural(phrase.left)
+    return isinstance(phrase, s.Noun) and phrase.determiner == "bare" and phrase.name.plural

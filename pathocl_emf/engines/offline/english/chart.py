@@ -96,7 +96,9 @@ def _built(rule: _Rule, children: tuple[Item, ...]) -> object:
     return rule.build(*(None if place is None else children[place].value for place in rule.arguments))
 
 
-def _matches(chart: list[_Cells], symbols: tuple[str, ...], start: int, width: int) -> Iterator[tuple[Item, ...]]:
+def _matches(
+    chart: list[_Cells], symbols: tuple[str, ...], start: int, width: int
+) -> Iterator[tuple[Item, ...]]:
     """The ways to go on from `start`. The product of the children's ranks stays within `width`."""
     if not symbols:
         yield ()

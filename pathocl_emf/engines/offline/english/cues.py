@@ -9,14 +9,18 @@ from pathocl_emf.engines.offline.english.tokens import Token
 
 _MAY = re.compile(r"\b(may|can|could|might|allowed to|permitted to|able to|free to|optional(ly)?)\b")
 _LIMITS = re.compile(
-    r"\b(not|no|never|none|nobody|nothing|neither|only|solely|exclusively|unless|except|most|least|up to|must|shall"
+    r"\b(not|no|never|none|nobody|nothing|neither|only|just|single|solely|exclusively|unless|except|most|least|up to|must|shall"
     r"|should|maximum|max|minimum|less|fewer|between|exactly|either|from \S+ to|\d+ to \d+|to be|before)\b"
 )
-_AFTERWARDS = re.compile(r"\b(after|afterwards|once|becomes?|will|now|no longer|ha(s|ve) been|upon|following)\b")
+_AFTERWARDS = re.compile(
+    r"\b(after|afterwards|once|becomes?|will|now|no longer|(when|if) .* ha(s|ve) been|upon|following)\b"
+)
 _BEFOREHAND = re.compile(
     r"\b(must|may|can|shall|should|only|requires?|needs?|ha(s|ve) to|before|allowed|permitted|forbidden|possible)\b"
 )
-_NAMED_CONTEXT = re.compile(r"\(\s*(?:use|using|with|in)\s+(?:the\s+)?(\w+)\s+as\s+(?:an?\s+|the\s+)?context\s*\)", re.I)
+_NAMED_CONTEXT = re.compile(
+    r"\(\s*(?:use|using|with|in)\s+(?:the\s+)?(\w+)\s+as\s+(?:an?\s+|the\s+)?context\s*\)", re.I
+)
 
 
 def _text(tokens: Sequence[Token]) -> str:
@@ -41,7 +45,7 @@ def call_bias(tokens: Sequence[Token]) -> float:
     text = _text(tokens)
     if _MAY.search(text) or _AFTERWARDS.search(text):
         return 0.35
-    return 0 if _BEFOREHAND.search(text) or re.search(r"\b(if|when|whenever)\b", text) else -0.7
+    return 0 if _BEFOREHAND.search(text) or re.search(r"\b(if|when|whenever)\b", text) else -1.3
 
 
 def is_transitive(tokens: Sequence[Token]) -> bool:

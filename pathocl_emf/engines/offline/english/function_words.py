@@ -34,7 +34,7 @@ _PHRASES: dict[str, dict[str, str]] = {
         "each other": "each other|one another",
         "you": "you|we",
         "result": "the result|the return value|the returned value|result",
-        "argument": "the argument|the parameter",
+        "argument": "the argument|the parameter|the given value",
     },
     "SOMEBODY": {
         "a": "someone|somebody|people|those|one",
@@ -90,8 +90,11 @@ _PHRASES: dict[str, dict[str, str]] = {
             *("about", "towards", "upon", "amongst", "throughout", "aboard", "over", "using", "behind"),
         )
     }
-    | {"in": "in|part of|a part of|on board|from within|from among|a member of|members of", "of": "of|out of"},
-    "WITHOUT": {"without": "without|lacking|outside|outside of"},
+    | {
+        "in": "in|part of|a part of|on board|from within|from among|a member of|members of",
+        "of": "of|out of",
+    },
+    "WITHOUT": {"without": "without|left out of|excluded from|absent from|lacking|outside|outside of"},
     # Before a number: "at most 5".
     "BOUND": {
         "<=": "at most|at the most|up to|a maximum of|maximum of|maximum|max|maximally|no more than|not more than"
@@ -105,9 +108,9 @@ _PHRASES: dict[str, dict[str, str]] = {
     # After a number: "5 or more".
     "OR_BEYOND": {
         ">=": "or more|or above|or over|or greater|or higher|and above|and over|and up|at least|minimum"
-        "|or later|or better|or larger|at the least|or up",
+        "|or later|or better|or larger|at the least|or up|at the very least",
         "<=": "or less|or fewer|or below|or under|or lower|and under|and below|at most|maximum|max"
-        "|or earlier|or smaller|at the most",
+        "|or earlier|or smaller|at the very most|at the most",
     },
     "COUNT": {
         "= 1": "one and only one|exactly one single|one single",
@@ -137,8 +140,8 @@ _PHRASES: dict[str, dict[str, str]] = {
         ">": "exceed|exceeds|exceeding|surpass|surpasses|outnumber|outnumbers|top|tops|outweigh|outweighs"
         "|overrun|overruns",
         "=": "equal|equals|match|matches|matching|correspond to|corresponds to|coincide with|coincides with"
-        "|amount to|amounts to|agree with|agrees with|reflect|reflects|keeps|records|stores|holds|gives"
-        "|shows|states|come to|comes to|works out at|works out to",
+        "|agree with|agrees with|reflect|reflects|keeps|records|stores|holds|gives"
+        "|shows|states|works out at|works out to",
         "<>": "differ from|differs from",
         ">=": "start at|starts at|start from|starts from|reach|reaches|reached|cover|covers|meet|meets",
         "<": "undercut|undercuts",
@@ -182,7 +185,9 @@ _PHRASES: dict[str, dict[str, str]] = {
         "cyclic": "form a cycle|form cycles|form a loop|contain cycles|contain a cycle|have cycles|has cycles"
         "|forms a cycle|contains cycles|loop|form loops|contain loops|go round in circles",
     },
-    "AT_ONCE": {"": "at the same time|at a time|at once|simultaneously|at one time|at any one time|concurrently"},
+    "AT_ONCE": {
+        "": "at the same time|at a time|at once|simultaneously|at one time|at any one time|concurrently"
+    },
     "AGGREGATE": {
         "count": "number of|count of|total number of|amount of|quantity of|overall number of"
         "|combined number of|total count of",
@@ -209,7 +214,9 @@ _PHRASES: dict[str, dict[str, str]] = {
         "|open only to|exclusive to|only available for|only allowed for|only granted to|only given to"
         "|only offered to|allowed only for|only allowed on|only possible for|only permitted for",
     },
-    "REPEATEDLY": {"": "twice|more than once|two times|multiple times|several times|more than one time|again"},
+    "REPEATEDLY": {
+        "": "twice|more than once|two times|multiple times|several times|more than one time|again"
+    },
     "ONCE": {"": "once|at most once|only once|once at most|once only|no more than once|at most one time"},
     # An attribute, an operator and a number.
     "THRESHOLD": {
@@ -221,6 +228,9 @@ _PHRASES: dict[str, dict[str, str]] = {
     },
     "AGE_GROUP": {"age >= 18": "adult|adults", "age < 18": "minor|minors"},
     "OFTEN": {"1": "once", "2": "twice", "3": "thrice"},
+    "DIRECTION": {"+": "up|back|later", "-": "down|earlier"},
+    "FULL": {"": "full|fully booked|at capacity|at full capacity|booked out|fully occupied|booked up"},
+    "SPARE": {"": "free|spare|available|vacant|empty|left|remaining|open|unoccupied|to spare"},
     "ORDINAL": {"first": "first", "last": "last|final"},
     "OPERATOR": {
         "+": "plus|+|added to|increased by|together with",
@@ -288,7 +298,7 @@ _FILLERS = {
     "|applicable|linked|attached|involved|in place",
     0.3: "at the same time|at a time|at once|simultaneously|at one time|at any one time|concurrently|in total"
     "|altogether|overall|out|up|off|down|allowed|permitted|recorded|stated|on file|on record|listed|in length"
-    "|in value|of age|in size|exactly|all|each|away|back|in all|full|there|registered|assigned|defined",
+    "|in value|of age|in size|exactly|all|each|away|back|in all|full|there|registered|assigned|defined|again",
     0.45: "annual|yearly|monthly|weekly|daily|hourly|official|agreed|planned|scheduled|stored|available"
     "|permissible|declared|designated|chosen|selected|requested|underlying|resulting|remaining|outright",
     0.6: "new|valid|first|real|proper|set",
@@ -312,7 +322,7 @@ _GRAMMATICAL = """a an the that this these those every each all both any no none
     she him they them itself themselves you we must shall should will would may can could might do does not
     never only is are be was were been being has have had having who which whom whose if when whenever where
     unless and or but nor of in on at for to from by with within into per as against among than without there
-    then between either neither same another nobody someone somebody anyone everyone more less fewer least most
+    then between either neither same another nobody someone somebody anyone everyone nothing anything something everything more less fewer least most
     exactly also always before after while what so too our such under over above below"""
 # These name nothing on their own, though an identifier may hold them: `dateOfBirth`, `onLoan`.
 GRAMMATICAL = frozenset(_GRAMMATICAL.split())

@@ -21,8 +21,14 @@ from pathocl_emf.engines.offline.lexicon.thesaurus import COMPARATIVES, PHRASAL,
 from pathocl_emf.model.elements import Association, Operation
 from pathocl_emf.retrieval.words import identifier_words, singular
 
-_PLAIN = LIGHT_VERBS | {phrase[0] for phrase in (*FUNCTION_PHRASES, *FILLERS) if len(phrase) == 1}
+_PLAIN = (
+    LIGHT_VERBS
+    | UNITS
+    | set(PHRASAL.values())
+    | {phrase[0] for phrase in (*FUNCTION_PHRASES, *FILLERS) if len(phrase) == 1}
+)
 _RANKS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_COMPARING = {p for p, uses in FUNCTION_PHRASES.items() if any(c in ("RELATION", "RELATES") for c, _ in uses)}
 _LONGEST_NAME = 5
 _MOST_SKIPPED = 1.5
 # A sense dearer than this is too far from the words to be worth trying.
@@ -43,7 +49,7 @@ class Leaves:
             if phrase in PHRASAL
         }
         every = (word for words in (*self._words, self._phrasal.values()) for word in words)
-        content = (word for word in every if word.text not in GRAMMATICAL)
+        content = (word for word in every if word.text not in GRAMMATICAL and not word.text[0].isdigit())
         self._alike = lexicon.likenesses(dict.fromkeys(content), _PLAIN)
         self.names = {span: name for span in self._spans() if (name := self._name(*span))}
         self._skips = [self._skips_from(start) for start in range(len(tokens))] + [{len(tokens): 0.0}]
@@ -83,7 +89,9 @@ class Leaves:
         tokens = self._tokens[start:end]
         words = [word for place in range(start, end) for word in self._words[place]]
         senses = tuple(s for s in self._lexicon.senses(words, self._alike) if s.cost <= _DEAREST_SENSE)
-        if (meant := self._phrasal.get((start, end))) and (others := self._lexicon.senses([meant], self._alike)):
+        if (meant := self._phrasal.get((start, end))) and (
+            others := [s for s in self._lexicon.senses([meant], self._alike) if s.cost <= 1.25]
+        ):
             senses = tuple(sorted((*senses, *others), key=lambda sense: sense.cost))
             participle = meant.text.endswith(("ed", "ing", "paid", "active"))
             return Name(meant.text, (meant.lemma,), senses, participle=participle, verbal=True)
@@ -97,7 +105,8 @@ class Leaves:
             senses,
             plural=singular(words[-1].text) != words[-1].text,
             participle=tokens[0].tag in ("VBN", "VBD") or tokens[0].word.endswith("ed"),
-            verbal=tokens[0].tag.startswith("VB") or (start > 0 and self._tokens[start - 1].tag in ("MD", "TO")),
+            verbal=tokens[0].tag.startswith("VB")
+            or (start > 0 and self._tokens[start - 1].tag in ("MD", "TO")),
         )
 
     def _phrases(self, start: int) -> Iterator[tuple[int, tuple[str, ...]]]:
@@ -156,7 +165,10 @@ class Leaves:
         if end > start:
             yield Item("TEXT", end, 0.6, Text(" ".join(t.text for t in self._tokens[start:end])))
         elif (token.word,) not in FUNCTION_PHRASES:
-            labelled = self._tokens[start - 1].word in ("name", "named", "called", "titled") and token.tag[:2] != "VB"
+            labelled = (
+                self._tokens[start - 1].word in ("name", "named", "called", "titled")
+                and token.tag[:2] != "VB"
+            )
             yield Item("TEXT", start + 1, 0.5 if labelled else 1.0, Text(token.text, evident=labelled))
 
     def _name_items(self, name: Name, start: int, end: int) -> Iterator[Item]:
@@ -165,19 +177,27 @@ class Leaves:
         verbal = name.verbal
         if things:
             noun = replace(name, senses=things, floor=things[0].cost)
-            yield Item("NAME", end, noun.floor + 0.4 * (last.tag in ("VB", "VBZ", "VBP")), noun)
+            yield Item("NAME", end, _unavoidable(noun.floor) + 0.4 * (last.tag in ("VB", "VBZ", "VBP")), noun)
         if operations := _only_operations(name.senses):
-            yield Item("OPERATION", end, operations[0].cost, replace(name, senses=operations, floor=operations[0].cost))
+            yield Item(
+                "OPERATION",
+                end,
+                operations[0].cost,
+                replace(name, senses=operations, floor=operations[0].cost),
+            )
         if things and end > start + 1 and first.word in GRAMMATICAL | {"out"}:
-            yield Item("IDIOM", end, noun.floor, noun)
+            yield Item("IDIOM", end, _unavoidable(noun.floor), noun)
         if first.kind != "word" or (first.word in GRAMMATICAL and (start, end) not in self._phrasal):
             return
-        if not things and first.tag.startswith("NN") and first.word not in _PLAIN and singular(first.word) not in UNITS:
+        if not things and first.tag.startswith("NN") and singular(first.word) not in _PLAIN:
             yield Item("STRANGER", end, 0, name)
+        name = replace(name, floor=min(0.5, 0.5 * name.senses[0].cost)) if name.senses else name
+        # "is limited to" and "exceeds" mean something of their own.
+        logical = 0.3 * (not name.senses and any(p in _COMPARING for _, p in self._phrases(start)))
         if verbal or name.participle or (end == start + 1 and first.tag.startswith(("NN", "JJ"))):
-            yield Item("VERB", end, 0 if verbal or name.participle else 0.7, name)
+            yield Item("VERB", end, logical + (0 if verbal or name.participle else 0.7), name)
         if name.participle or name.text.split()[0].endswith("ing"):
-            yield Item("PARTICIPLE", end, 0, name)
+            yield Item("PARTICIPLE", end, logical, name)
         if end == start + 1:
             yield from _word_items(name, first, end)
 
@@ -195,6 +215,11 @@ def _word_items(name: Name, token: Token, end: int) -> Iterator[Item]:
     if token.word in ("worth", "aged", "due") or (token.tag == "JJ" and not name.senses):
         # As in "responsible for": with a preposition an adjective relates two things, like a verb.
         yield Item("PARTICIPLE", end, 0.3, name)
+
+
+def _unavoidable(cost: float) -> float:
+    """What a word costs in its best sense. A sentence full of synonyms is no less sound for that."""
+    return cost - 0.55 * min(cost, 0.9)
 
 
 def _only_operations(senses: tuple[Sense, ...]) -> tuple[Sense, ...]:

@@ -190,6 +190,13 @@ class AtOnce:
 
 
 @dataclass(frozen=True, slots=True)
+class Full:
+    """It holds as many as it can. `places` is the word for its capacity, as in "has no free *seat*"."""
+
+    places: Name | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Repeatedly:
     relation: Relate
 
@@ -222,6 +229,7 @@ Predicate: TypeAlias = (
     | Junction
     | Circumstance
     | AtOnce
+    | Full
     | Repeatedly
     | Embedded
     | Change
@@ -244,7 +252,8 @@ class Existence:
 class Connected:
     """Two clauses in the order of the sentence, so that the second can refer to the first.
 
-    The connective is "and", "or", "implies", "if" (the second implies the first), "unless" or "iff".
+    The connective is "and", "or", "implies", "if" (the second implies the first), "unless", "iff", or
+    "causes" (the first is the call of an operation).
     """
 
     connective: str

@@ -51,6 +51,7 @@ _REWRITES = tuple(
         (r"\band/or\b", "or"),
         (r"\bno-one\b", "no one"),
         (r"\be-mail", "email"),
+        (r"\bre-(?=\w)", "re"),
         (r"(?<=\w)\(s\)", "s"),
         (r"(?<=\d)\s?(?:-|\.\.)\s?(?=\d)", " to "),
         (r"[$€£]\s?(?=\d)", ""),

@@ -34,6 +34,7 @@ _CLASSIFIERS = frozenset(
     {"address", "number", "date", "time", "amount", "code", "rate", "level", "count", "figure", "percentage"}
     | {"status", "score", "balance", "fee", "member", "rating", "reading", "charge", "price", "text", "size"}
 )
+_JOINTS = frozenset({"of", "the", "at", "in", "for", "per"})
 _NEGATIVE_PREFIX = re.compile(r"^(un|in|non|dis|im|ir|il)(?=\w{4})")
 _MOST_SENSES = 40
 # Embedding every name of a large model would take seconds, so only those near a word already found are.
@@ -152,22 +153,31 @@ class Lexicon:
         return found
 
     def _near_spellings(self, word: str) -> Iterator[str]:
-        if len(word) >= 7:
+        if len(word) >= 7 and word not in SYNONYMS:
             close = process.extract(word, self._vocabulary, scorer=OSA.distance, score_cutoff=1)
             yield from (other for other, _, _ in close if other[0] == word[0])
         for other in self._vocabulary:
-            if len(other) <= 5 and other not in SYNONYMS and other not in _SILENT and abbreviates(other, word):
+            if (
+                len(other) <= 5
+                and other not in SYNONYMS
+                and other not in _SILENT
+                and abbreviates(other, word)
+            ):
                 yield other
         # A short form such as `sec` may stand for something else than it usually does.
         for short in (word[:3], word[:4]):
-            yield from (full for full in expand(short) if short in self._short_forms and full != short)
+            yield from (
+                singular(full) for full in expand(short) if short in self._short_forms and full != short
+            )
 
     def _nearby_words(self, found: Iterable[dict[str, float]]) -> list[str]:
         if len(self._vocabulary) <= _MOST_EMBEDDED:
             return [word for word in self._vocabulary if len(word) > 2]
         exact = [self._by_word[word] for alike in found for word, cost in alike.items() if cost < _DERIVED]
         entries = sorted((self._entries[i] for indices in exact for i in indices), key=_specificity)
-        homes = [ancestor for entry in entries if entry.home for ancestor in self._model.ancestors(entry.home)]
+        homes = [
+            ancestor for entry in entries if entry.home for ancestor in self._model.ancestors(entry.home)
+        ]
         words = (word for home in homes for i in self._by_home[home] for word in self._entries[i].words)
         return [word for word in dict.fromkeys(words) if len(word) > 2][:_MOST_EMBEDDED]
 
@@ -217,10 +227,14 @@ def _alignment(words: Sequence[Word], options: Sequence[dict[str, float]], entry
     cost, last = 0.0, -1
     for word, alike in zip(words, options, strict=True):
         best = min(((alike[w], place) for place, w in unsaid.items() if w in alike), default=None)
-        if best is None and word.text in ("of", "the") and word is not words[0]:
+        if best is None and word.text in _JOINTS and word is not words[0] and word is not words[-1]:
             cost += 0.1
         elif best is None and last >= 0 and word is words[-1] and singular(word.text) in _CLASSIFIERS:
-            if not isinstance(entry.element, Property) or unsaid or (entry.element.target and word.lemma != "member"):
+            if (
+                not isinstance(entry.element, Property)
+                or unsaid
+                or (entry.element.target and word.lemma != "member")
+            ):
                 return None
             cost += 0.35
         elif best is None:

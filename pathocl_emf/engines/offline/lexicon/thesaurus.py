@@ -56,23 +56,53 @@ TEXT_UNITS = frozenset({"character", "letter", "digit", "char"})
 UNIT_SIZES: dict[str, tuple[str, int]] = {
     unit: (quantity, size)
     for quantity, sizes in {
-        "duration": {"second": 1, "minute": 60, "min": 60, "hour": 3600, "h": 3600, "day": 86400, "week": 604800},
+        "duration": {
+            "second": 1,
+            "minute": 60,
+            "min": 60,
+            "hour": 3600,
+            "h": 3600,
+            "day": 86400,
+            "week": 604800,
+        },
         "age": {"month": 1, "year": 12},
-        "weight": {"gram": 1, "g": 1, "kg": 1000, "kilogram": 1000, "kilo": 1000, "tonne": 10**6, "ton": 10**6},
-        "length": {"mm": 1, "cm": 10, "m": 1000, "metre": 1000, "meter": 1000, "km": 10**6, "kilometre": 10**6},
+        "weight": {
+            "gram": 1,
+            "g": 1,
+            "kg": 1000,
+            "kilogram": 1000,
+            "kilo": 1000,
+            "tonne": 10**6,
+            "ton": 10**6,
+        },
+        "length": {
+            "mm": 1,
+            "cm": 10,
+            "m": 1000,
+            "metre": 1000,
+            "meter": 1000,
+            "km": 10**6,
+            "kilometre": 10**6,
+        },
         "price": {"cent": 1, "euro": 100, "dollar": 100, "eur": 100, "usd": 100},
     }.items()
     for unit, size in sizes.items()
 }
 
 _PEOPLE = """person customer employee member user student patient passenger driver guest owner manager author
-    teacher doctor player participant citizen resident tenant applicant subscriber volunteer borrower reader"""
+    teacher doctor player participant citizen resident tenant applicant subscriber volunteer borrower reader
+    developer artist visitor agent advisor nurse pilot speaker reviewer referee coach technician steward keeper
+    farmer voter donor bidder seller editor actor officer guide cook waiter courier beneficiary sponsor"""
 PEOPLE = frozenset(_PEOPLE.split())
 TIME_WORDS = frozenset({"date", "time", "day", "timestamp", "at", "on", "year", "deadline"})
 # Attributes of these names hold one of a few words, even where their type is String.
-KIND_WORDS = frozenset({"status", "state", "type", "kind", "category", "role", "job", "colour", "color", "level"})
+KIND_WORDS = frozenset(
+    {"status", "state", "type", "kind", "category", "role", "job", "colour", "color", "level"}
+)
 
-_SUFFIX = re.compile(r"(ations?|ation|ments?|ances?|ences?|ings?|ions?|ures?|als?|ers?|ors?|ees?|ed|ant|ent|y|e)$")
+_SUFFIX = re.compile(
+    r"(ations?|ation|ments?|ances?|ences?|ings?|ions?|ures?|als?|ers?|ors?|ees?|ed|ant|ent|ic|y|e)$"
+)
 
 
 @lru_cache(maxsize=65536)

@@ -40,8 +40,12 @@ def _statement(statement: s.Statement, scope: Scope) -> Terms:
             yield from _said(replace(subject.operand, connective="or"), predicate, scope)
     elif isinstance(subject, s.Aggregate) and subject.function in ("max", "min") and _is_equation(predicate):
         # "The maximum age is 70" sets a limit; it does not say that somebody is 70.
-        limit = predicate.complement if isinstance(predicate, s.Is) else getattr(predicate, "standard", subject)
-        yield from _said(subject.operand, s.Compare("<=" if subject.function == "max" else ">=", limit), scope)
+        limit = (
+            predicate.complement if isinstance(predicate, s.Is) else getattr(predicate, "standard", subject)
+        )
+        yield from _said(
+            subject.operand, s.Compare("<=" if subject.function == "max" else ">=", limit), scope
+        )
     elif isinstance(subject, s.Coordination) and len(subject.parts) == 2 and _is_reciprocal(core):
         yield from _reciprocal(subject, predicate, scope)
     else:
@@ -143,12 +147,18 @@ def _of_collection(group: Referent, predicate: s.Predicate, scope: Scope) -> Ter
                 kinds = t.class_of(member.term), t.class_of(members)
                 if kinds[0] and kinds[1] and scope.atlas.related(kinds[0], kinds[1]):
                     inside = t.contains(members, member.term)
-                    yield from quantified(member.binders, inside if predicate.operator == "+" else t.negation(inside), after)
-        case s.Is(complement=phrase) | s.Compare(operator="=", standard=phrase) if isinstance(members, Variable):
+                    yield from quantified(
+                        member.binders, inside if predicate.operator == "+" else t.negation(inside), after
+                    )
+        case s.Is(complement=phrase) | s.Compare(operator="=", standard=phrase) if isinstance(
+            members, Variable
+        ):
             for referent, after in refer(phrase, scope):
                 other = gathered(referent)
                 if other and t.element_of(other.term, "").type == t.element_of(members, "").type:
-                    same = t.compare("=", members, t.as_set(other.term) if t.as_set(members) is members else other.term)
+                    same = t.compare(
+                        "=", members, t.as_set(other.term) if t.as_set(members) is members else other.term
+                    )
                     yield from quantified(other.binders, same, after)
 
 
@@ -166,7 +176,11 @@ def _exists(phrase: s.Phrase, scope: Scope) -> Terms:
         if not referent.binders:
             continue
         *outer, last = referent.binders
-        if last.variable is None and referent.term == scope.this and not (scope.denied or last.quantifier == "no"):
+        if (
+            last.variable is None
+            and referent.term == scope.this
+            and not (scope.denied or last.quantifier == "no")
+        ):
             continue
         if last.variable is None and last.restriction == t.TRUE and referent.term != scope.this:
             last = last._replace(restriction=presence(referent.term, scope))
@@ -177,6 +191,8 @@ def _exists(phrase: s.Phrase, scope: Scope) -> Terms:
 @asserts.register
 def _connected(clause: s.Connected, scope: Scope) -> Terms:
     connective = clause.connective
+    if connective == "causes":
+        connective, scope = "implies", scope._replace(outcome=True)
     supposed = scope._replace(positive=False)
     for first, between in asserts(clause.first, supposed if connective in ("implies", "iff") else scope):
         carried = between.back_in(supposed if connective in ("if", "unless", "iff") else scope)
@@ -193,7 +209,11 @@ def _joined(connective: str, first: Expression, second: Expression) -> Expressio
         return t.compare("=", first, second)
     if connective in ("if", "unless", "and"):
         loose = t.free_variables(second)
-        if isinstance(first, Iteration) and first.name == "forAll" and loose & {v.name for v in first.variables}:
+        if (
+            isinstance(first, Iteration)
+            and first.name == "forAll"
+            and loose & {v.name for v in first.variables}
+        ):
             return t.for_all(first.source, first.variables, _joined(connective, first.body, second))
         if isinstance(first, Call) and first.name == "implies" and (connective != "and" or len(loose) > 1):
             return t.implication(first.source, _joined(connective, first.arguments[0], second))

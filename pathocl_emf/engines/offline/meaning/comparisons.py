@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pathocl_emf.engines.offline.english import syntax as s
-from pathocl_emf.engines.offline.english.building import mirrored
+from pathocl_emf.engines.offline.english.building import LIMIT, mirrored
 from pathocl_emf.engines.offline.meaning import terms as t
-from pathocl_emf.engines.offline.meaning.measures import comparable, counterparts, measures
+from pathocl_emf.engines.offline.meaning.measures import comparable, counterparts, measures, named_measures
 from pathocl_emf.engines.offline.meaning.quantifiers import distributed, quantified
-from pathocl_emf.engines.offline.meaning.routes import is_time
+from pathocl_emf.engines.offline.meaning.routes import is_time, words_of
 from pathocl_emf.engines.offline.meaning.scope import Referent, Scope, Terms, holds, refer
+from pathocl_emf.model.elements import Property
 from pathocl_emf.model.types import INTEGER, STRING, EnumType
 from pathocl_emf.ocl.tree import EnumLiteral, Expression, Navigation, Variable
 
@@ -24,7 +25,9 @@ def _compare(comparison: s.Compare, subject: Expression, scope: Scope) -> Terms:
         # What differs from "A or B" differs from both.
         both = comparison.operator == "<>" and standard.connective == "or"
         parts = replace(standard, connective="and") if both else standard
-        yield from distributed(parts, scope, lambda part, at: _compare(replace(comparison, standard=part), subject, at))
+        yield from distributed(
+            parts, scope, lambda part, at: _compare(replace(comparison, standard=part), subject, at)
+        )
     elif comparison.operator in ("during", "overlaps"):
         yield from _periods(comparison, subject, scope)
     elif (call := scope.call_cost(comparison.dimension)) is not None:
@@ -33,7 +36,11 @@ def _compare(comparison: s.Compare, subject: Expression, scope: Scope) -> Terms:
         for paid in scope._replace(called=True).pay(call if len(amounts) == 1 else None):
             yield from _against(amounts[0], replace(comparison, dimension=None), paid)
     else:
-        if t.class_of(subject) and comparison.operator in ("=", "<>") and comparison == s.Compare(comparison.operator, standard):
+        if (
+            t.class_of(subject)
+            and comparison.operator in ("=", "<>")
+            and comparison == s.Compare(comparison.operator, standard)
+        ):
             yield from _against(subject, comparison, scope)
         for value, paid in measures(subject, comparison, scope):
             for formula, after in _against(value.term, comparison, paid):
@@ -47,6 +54,12 @@ def _against(left: Expression, comparison: s.Compare, scope: Scope) -> Terms:
     for right, after in counterparts(left, comparison.standard, scope):
         if left == right.term:
             continue
+        if operator == "=" and t.class_of(left) and right.binders and right.binders[-1].quantifier == "all":
+            # One object is not all the members of a group, but one of them.
+            *outer, last = right.binders
+            right = Referent(
+                right.term, (*outer, last._replace(quantifier="some") if last.variable else last)
+            )
         if comparison.margin is not None:
             formulas = _by_margin(operator, left, right.term, comparison.margin, after)
         else:
@@ -69,9 +82,17 @@ def _plainly(operator: str, left: Expression, right: Expression, scope: Scope) -
         # Literals have no order in OCL, but "at least silver" means the declared one.
         literals = scope.model.enums[right.type.name].literals
         place = literals.index(right.literal)
-        chosen = {"<": literals[:place], "<=": literals[: place + 1], ">": literals[place + 1 :], ">=": literals[place:]}
+        chosen = {
+            "<": literals[:place],
+            "<=": literals[: place + 1],
+            ">": literals[place + 1 :],
+            ">=": literals[place:],
+        }
         for paid in scope.pay(0.5):
-            yield t.disjunction(*(t.compare("=", left, EnumLiteral(right.type, x)) for x in chosen[operator])), paid
+            yield (
+                t.disjunction(*(t.compare("=", left, EnumLiteral(right.type, x)) for x in chosen[operator])),
+                paid,
+            )
 
 
 def _by_margin(operator: str, left: Expression, right: Expression, margin: s.Bound, scope: Scope) -> Terms:
@@ -138,6 +159,35 @@ def _change(change: s.Change, subject: Expression, scope: Scope) -> Terms:
         yield t.compare(">" if change.operator == "+" else "<", subject, before), scope
         return
     for amount, after in counterparts(subject, change.amount, scope):
-        for paid in after.pay(None if amount.term == subject else 0.2 * (not isinstance(amount.term, Variable))):
+        for paid in after.pay(
+            None if amount.term == subject else 0.2 * (not isinstance(amount.term, Variable))
+        ):
             formula = t.compare("=", subject, t.calculate(change.operator, before, amount.term))
             yield from quantified(amount.binders, formula, paid)
+
+
+@holds.register
+def _full(predicate: s.Full, subject: Expression, scope: Scope) -> Terms:
+    class_name = t.class_of(subject)
+    groups = (
+        [p for p in scope.model.properties(class_name).values() if p.many and p.target] if class_name else []
+    )
+    name = predicate.places
+    for limit, paid in named_measures(subject, name or LIMIT, scope):
+        if limit.term.type != INTEGER or not isinstance(limit.term, Navigation):
+            continue
+        fits = [(_occupancy_cost(group, limit.term.property, scope), group) for group in groups]
+        for cost, group in fits:
+            for after in paid.pay(cost if sum(other <= cost for other, _ in fits) == 1 else None):
+                formula = t.compare(">=", t.size(t.navigate(subject, group)), limit.term)
+                yield from quantified(limit.binders, formula, after)
+
+
+def _occupancy_cost(group: Property, limit: Property, scope: Scope) -> float:
+    """How unlikely it is that a collection is what fills up the capacity."""
+    words = {*words_of(group.name), *words_of(group.target or "")}
+    if not words.isdisjoint(words_of(limit.name)):
+        return 0
+    added = any(t.class_of(parameter) == group.target for parameter in scope.parameters)
+    plain = len(words_of(group.name)) == 1
+    return (0.1 if added else 0.3) + 0.05 * (not plain)

@@ -16,9 +16,9 @@ from pathocl_emf.engines.offline.meaning.scope import Binder, Referent, Referent
 from pathocl_emf.model.elements import Class, Property
 from pathocl_emf.model.types import INTEGER, CollectionType, element_type
 from pathocl_emf.ocl.tree import Expression
+from pathocl_emf.retrieval.words import split_identifier
 
-
-_COUNTERS = frozenset({"number", "count", "maximum", "minimum"})
+_COUNTERS = frozenset({"no", "number", "count", "maximum", "minimum"})
 
 
 class Found(NamedTuple):
@@ -37,11 +37,17 @@ def described(noun: s.Noun, found: Found, scope: Scope) -> Referents:
             partner = scope.subject if scope.subject and t.class_of(scope.subject) else None
         if noun.selector == "other" and partner is None:
             continue
-        inside = bound._replace(positive=False, denied=False, in_subject=False, partner=partner, spread="")
+        # What describes the object of "must have" is demanded; what describes a subject is a condition.
+        demanded = (
+            scope.positive and not scope.in_subject and last.quantifier == "some" and last.variable is None
+        )
+        inside = bound._replace(positive=demanded, denied=False, in_subject=False, partner=partner, spread="")
         for restriction, after in restrictions(noun, referent.term, found, inside):
             if partner is not None and noun.selector == "other":
                 restriction = t.conjunction(t.compare("<>", referent.term, partner), restriction)
-            if restriction != t.FALSE and (restriction == t.TRUE or not _is_counter(noun, found.reached.attribute)):
+            if restriction != t.FALSE and (
+                restriction == t.TRUE or not _is_counter(noun, found.reached.attribute)
+            ):
                 whole = Referent(referent.term, (*outer, last._replace(restriction=restriction)))
                 yield from _counted(noun, whole, after.back_in(scope))
 
@@ -49,7 +55,9 @@ def described(noun: s.Noun, found: Found, scope: Scope) -> Referents:
 def _is_counter(noun: s.Noun, attribute: Property | None) -> bool:
     """Whether a noun such as "guests" is read as `numberOfGuests`, which knows nothing about each guest."""
     words = set(words_of(attribute.name)) if attribute and attribute.type == INTEGER else set()
-    return len(words) > 1 and not _COUNTERS.isdisjoint(words - set(noun.name.lemmas)) and noun.name.head in words
+    return (
+        len(words) > 1 and not _COUNTERS.isdisjoint(words - set(noun.name.lemmas)) and noun.name.head in words
+    )
 
 
 def _rival(term: Expression, scope: Scope) -> Expression | None:
@@ -57,6 +65,16 @@ def _rival(term: Expression, scope: Scope) -> Expression | None:
     kind = t.class_of(term) or ""
     others = (m.term for m in reversed(scope.mentions))
     return next((o for o in others if kind and (c := t.class_of(o)) and scope.atlas.related(c, kind)), None)
+
+
+def _is_collective(role: Property, name: Name) -> bool:
+    """Whether a singular such as "staff" or "menu" names all the objects together."""
+    last = split_identifier(role.name)[-1:]
+    return (
+        role.many
+        and last == words_of(role.name)[-1:] != words_of(role.target or "")[-1:]
+        and name.head in "".join(last)
+    )
 
 
 def _quantifier(noun: s.Noun, scope: Scope, *, many: bool) -> str:
@@ -108,9 +126,12 @@ def _bound(noun: s.Noun, found: Found, scope: Scope) -> Referents:
     if many:
         objects = t.as_set(objects) if noun.selector == "different" else objects
         term, scope = scope.fresh(objects)
-        plural = noun.name.plural or noun.determiner in ("the", "bare")
-        binders.append(Binder(quantifier, objects, term, given, plural=plural, paired=noun.selector == "pair"))
-        cost += 0.35 * (noun.determiner == "the" and not noun.name.plural)
+        collective = isinstance(element, Property) and _is_collective(element, noun.name)
+        plural = noun.name.plural or collective or noun.determiner in ("the", "bare")
+        binders.append(
+            Binder(quantifier, objects, term, given, plural=plural, paired=noun.selector == "pair")
+        )
+        cost += 0.35 * (noun.determiner == "the" and not noun.name.plural and not collective)
         scope = scope.mention(term, element, objects)
     else:
         binders.append(Binder(quantifier, objects, None, given, paired=found.paired))
@@ -144,7 +165,9 @@ def _names_a_whole(modifier: s.Predicate) -> bool:
     return False
 
 
-def _qualified(noun: s.Noun, names: Sequence[Name], term: Expression, found: Found | None, scope: Scope) -> Terms:
+def _qualified(
+    noun: s.Noun, names: Sequence[Name], term: Expression, found: Found | None, scope: Scope
+) -> Terms:
     if not names:
         yield t.TRUE, scope
         return
@@ -155,14 +178,18 @@ def _qualified(noun: s.Noun, names: Sequence[Name], term: Expression, found: Fou
             yield rest, paid._replace(called=paid.called or paid.call_cost(names[0]) is not None)
 
 
-def _redundancies(name: Name, noun: s.Noun, term: Expression, found: Found | None, scope: Scope) -> Iterator[float]:
+def _redundancies(
+    name: Name, noun: s.Noun, term: Expression, found: Found | None, scope: Scope
+) -> Iterator[float]:
     """The costs of reading a word before the head as saying nothing new."""
     steps = found.reached.steps if found else ()
     holder = t.holder(term) if t.class_of(term) is None else term
     classes = [t.class_of(x) for x in (holder, found and found.origin) if x] + [step.target for step in steps]
     for sense in name.senses:
         element = sense.element
-        if isinstance(element, Class) and any(c and scope.model.is_subclass(c, element.name) for c in classes):
+        if isinstance(element, Class) and any(
+            c and scope.model.is_subclass(c, element.name) for c in classes
+        ):
             yield name.price(sense) + 0.25
         elif isinstance(element, Property) and any(element is step for step in steps):
             yield name.price(sense) + 0.1
@@ -171,7 +198,7 @@ def _redundancies(name: Name, noun: s.Noun, term: Expression, found: Found | Non
     # There is only one "the rented car", so the participle cannot be choosing among several.
     single = found is not None and not t.is_many(found.reached.objects) and found.origin is not None
     if single and noun.determiner == "the" and name.text.endswith(("ed", "ing")):
-        yield 0.5
+        yield 0.35
 
 
 def _counted(noun: s.Noun, referent: Referent, scope: Scope) -> Referents:

@@ -23,7 +23,7 @@ from pathocl_emf.engines.offline.meaning.routes import is_time, words_of
 from pathocl_emf.engines.offline.meaning.scope import Binder, Link, Referent, Referents, Scope, refer
 from pathocl_emf.model.elements import Property
 from pathocl_emf.model.types import DATE, INTEGER, REAL, STRING, EnumType
-from pathocl_emf.ocl.tree import Call, EnumLiteral, Expression, Navigation
+from pathocl_emf.ocl.tree import Call, EnumLiteral, Expression, Iteration, Navigation
 from pathocl_emf.retrieval.synonyms import SYNONYMS
 from pathocl_emf.retrieval.words import singular, split_identifier
 
@@ -42,7 +42,9 @@ def comparable(left: Expression, right: Expression, scope: Scope) -> bool:
 
 def attribute_of(subject: Expression, member: Property, scope: Scope) -> Referent:
     value = t.navigate(subject, member)
-    return Referent(value, (Binder("all", value, given=t.defined(value)),) if scope.atlas.may_lack(member) else ())
+    return Referent(
+        value, (Binder("all", value, given=t.defined(value)),) if scope.atlas.may_lack(member) else ()
+    )
 
 
 def measures(subject: Expression, comparison: s.Compare, scope: Scope) -> Referents:
@@ -61,7 +63,9 @@ def measures(subject: Expression, comparison: s.Compare, scope: Scope) -> Refere
         yield from _guessed(subject, comparison, None, scope)
         return
     known = dimension is not None and any(sense.cost < 0.6 for sense in dimension.senses)
-    light = dimension is None or dimension.head in LIGHT_VERBS or dimension.head in SCALES or dimension.implied
+    light = (
+        dimension is None or dimension.head in LIGHT_VERBS or dimension.head in SCALES or dimension.implied
+    )
     for paid in scope.pay(0.1 * bool(dimension) if light else 0.9 if known else 0.5):
         if unit is not None:
             yield from named_measures(subject, unit, paid)
@@ -75,7 +79,14 @@ def _own_measure(value: Expression, dimension: Name | None, unit: Name | None, s
     if value.type == STRING and lengthwise:
         yield Referent(t.size(value)), scope
     else:
-        plain = dimension is None or dimension.implied or dimension.head in LIGHT_VERBS or dimension.head in SCALES
+        own = dimension is not None and dimension.cost_of(_attribute_in(value)) is not None
+        plain = (
+            own
+            or dimension is None
+            or dimension.implied
+            or dimension.head in LIGHT_VERBS
+            or dimension.head in SCALES
+        )
         for paid in scope.pay(0 if plain else 0.5):
             yield Referent(value), paid
 
@@ -91,7 +102,8 @@ def named_measures(subject: Expression, name: Name | None, scope: Scope) -> Refe
             # "borrows more than": the amounts of all the loans.
             each = t.element_of(reached.objects, "each")
             for value, after in _guessed(each, s.Compare("=", s.Earlier()), None, paid):
-                yield Referent(total(t.collect(reached.objects, each, value.term))), after
+                for summing in after.pay(0.3):
+                    yield Referent(total(t.collect(reached.objects, each, value.term))), summing
         elif reached.attribute is None:
             yield Referent(reached.objects, (Binder("all", reached.objects, given=reached.given),)), paid
         elif t.is_many(reached.objects) and is_time(reached.attribute):
@@ -103,7 +115,10 @@ def named_measures(subject: Expression, name: Name | None, scope: Scope) -> Refe
             yield Referent(total(t.navigate(reached.objects, reached.attribute))), paid
         elif not t.is_many(reached.objects) and not reached.attribute.many:
             value = attribute_of(reached.objects, reached.attribute, paid)
-            yield Referent(value.term, (Binder("all", reached.objects, given=reached.given), *value.binders)), paid
+            yield (
+                Referent(value.term, (Binder("all", reached.objects, given=reached.given), *value.binders)),
+                paid,
+            )
     if name.implied:
         wanted = _wanted(name)
         for member in scope.atlas.attributes(t.class_of(subject) or ""):
@@ -123,31 +138,54 @@ def _guessed(subject: Expression, comparison: s.Compare, unit: Name | None, scop
     """With no word for it, the attribute is meant that is the only one of its kind."""
     class_name = t.class_of(subject) or ""
     attributes = scope.atlas.attributes(class_name)
-    numbers = [a for a in attributes if a.type in (INTEGER, REAL) and not is_time(a) and _last(a) not in _LABELS]
+    numbers = [
+        a for a in attributes if a.type in (INTEGER, REAL) and not is_time(a) and _last(a) not in _LABELS
+    ]
     period = scope.atlas.period(class_name)
     dimension = comparison.dimension.head if comparison.dimension else ""
     quantity = UNIT_SIZES.get(unit.head, ("", 0))[0] if unit else ""
-    if period and (quantity == "duration" or (not unit and dimension in ("long", "short", "last", "duration"))) and period[0].type in (INTEGER, REAL):
+    if (
+        period
+        and (quantity == "duration" or (not unit and dimension in ("long", "short", "last", "duration")))
+        and period[0].type in (INTEGER, REAL)
+    ):
         for paid in scope.pay(0.6):
-            yield Referent(t.calculate("-", t.navigate(subject, period[1]), t.navigate(subject, period[0]))), paid
+            yield (
+                Referent(t.calculate("-", t.navigate(subject, period[1]), t.navigate(subject, period[0]))),
+                paid,
+            )
     if comparison.temporal:
         times = [a for a in attributes if is_time(a)]
-        own = [a for a in times if set(words_of(a.name)) <= {*words_of(class_name), "date", "time", "created"}]
+        own = [
+            a for a in times if set(words_of(a.name)) <= {*words_of(class_name), "date", "time", "created"}
+        ]
         choices = [(times, 0.2), (own, 0.3), (list(period or ())[:1], 0.5)]
     elif dimension in ("old", "young", "new") and not isinstance(comparison.standard, s.Number):
-        choices = [([a for a in attributes if not {"birth", "born", "birthday"}.isdisjoint(words_of(a.name))], 0.3)]
-    elif unit is None and dimension in (*SCALES, "duration", "last") and dimension not in ("big", "large", "small", "high", "low"):
+        choices = [
+            ([a for a in attributes if not {"birth", "born", "birthday"}.isdisjoint(words_of(a.name))], 0.3)
+        ]
+    elif (
+        unit is None
+        and dimension in (*SCALES, "duration", "last")
+        and dimension not in ("big", "large", "small", "high", "low")
+    ):
         choices = []
     elif unit is not None:
         wanted = {quantity, *SYNONYMS.get(quantity, ())}
         alike = {word for word, (kind, _) in UNIT_SIZES.items() if kind == quantity}
         choices = [([a for a in numbers if not alike.isdisjoint(_spoken_words(t.navigate(subject, a)))], 0.2)]
         choices += [([a for a in numbers if not wanted.isdisjoint(words_of(a.name))], 0.4)]
-        choices += [([a for a in numbers if word in words_of(a.name)], 0.5) for word in _MAGNITUDES if quantity == "price"]
+        choices += [
+            ([a for a in numbers if word in words_of(a.name)], 0.5)
+            for word in _MAGNITUDES
+            if quantity == "price"
+        ]
     else:
         ages = [a for a in numbers if _last(a) == "age" and isinstance(comparison.standard, s.Number)]
-        sizes = [([a for a in numbers if word in words_of(a.name)], 0.5) for word in _MAGNITUDES]
-        choices = [(ages, 0.3), *sizes, (numbers, 0.7)]
+        sizes = [([a for a in numbers if word in words_of(a.name)], 0.35) for word in _MAGNITUDES]
+        choices = (
+            sizes if dimension and dimension not in LIGHT_VERBS else [(ages, 0.2), *sizes, (numbers, 0.6)]
+        )
     members, cost = next(((members, cost) for members, cost in choices if len(members) == 1), ([], None))
     for paid in scope.pay(cost):
         yield attribute_of(subject, members[0], paid), paid
@@ -195,7 +233,9 @@ def _converted(left: Expression, right: Referent, scope: Scope) -> Referents:
 
 
 def _mismatched(left: Expression, right: Expression) -> bool:
-    return isinstance(left, Navigation) and isinstance(right, Navigation) and is_moment(left) != is_moment(right)
+    return (
+        isinstance(left, Navigation) and isinstance(right, Navigation) and is_moment(left) != is_moment(right)
+    )
 
 
 def _alike(member: Property, class_name: str, scope: Scope) -> Iterator[tuple[Property, float]]:
@@ -220,6 +260,8 @@ def _figures(left: Expression, figure: s.Number, scope: Scope) -> Referents:
         stored = next((UNIT_SIZES[word] for word in words if word in UNIT_SIZES), None)
         if stored and unit in UNIT_SIZES and UNIT_SIZES[unit][0] == stored[0]:
             value *= Fraction(UNIT_SIZES[unit][1], stored[1])
+        elif unit in UNIT_SIZES and _measures_otherwise(words, UNIT_SIZES[unit][0]):
+            return
         elif unit not in UNITS and unit not in words:
             # "a capacity of 40 passengers" is fine, but the noun must not be what is being counted.
             cost = 0.5
@@ -227,12 +269,33 @@ def _figures(left: Expression, figure: s.Number, scope: Scope) -> Referents:
         yield Referent(t.number(int(value) if value.denominator == 1 else float(value))), paid
 
 
-def _spoken_words(term: Expression) -> set[str]:
+def _measures_otherwise(words: set[str], quantity: str) -> bool:
+    """Whether an attribute's name shows that it is not such a quantity: a price is not in days."""
+    kinds = {UNIT_SIZES[word][0] for word in words if word in UNIT_SIZES} | (
+        words & {"age", "weight", "price"}
+    )
+    kinds |= (
+        {"price"}
+        if not words.isdisjoint(("cost", "fee", "salary", "balance", "total")) and not kinds
+        else set()
+    )
+    if quantity in ("age", "duration"):
+        return bool(kinds) and kinds.isdisjoint({"duration", quantity})
+    return bool(kinds) and quantity not in kinds and quantity != "price"
+
+
+def _attribute_in(term: Expression) -> Property | None:
+    """The attribute that a value is, or is computed from."""
     while isinstance(term, Call):
         term = term.source
-    term = getattr(term, "body", term)
-    name = term.property.name if isinstance(term, Navigation) else ""
-    return {*words_of(name), *map(singular, split_identifier(name))}
+    term = term.body if isinstance(term, Iteration) else term
+    return term.property if isinstance(term, Navigation) else None
+
+
+def _spoken_words(term: Expression) -> set[str]:
+    name = member.name if (member := _attribute_in(term)) else ""
+    # At the end `min` is a unit, and at the start a minimum.
+    return {*words_of(name), *map(singular, split_identifier(name)[-1:])}
 
 
 def _texts(left: Expression, text: s.Text, scope: Scope) -> Referents:
@@ -245,7 +308,11 @@ def _texts(left: Expression, text: s.Text, scope: Scope) -> Referents:
 
 
 def _literals(left: Expression, standard: s.Phrase, scope: Scope) -> Referents:
-    if isinstance(left.type, EnumType) and isinstance(standard, s.Noun) and standard == s.Noun(standard.name, standard.determiner):
+    if (
+        isinstance(left.type, EnumType)
+        and isinstance(standard, s.Noun)
+        and standard == s.Noun(standard.name, standard.determiner)
+    ):
         for sense in standard.name.senses:
             if isinstance(sense.element, Literal) and sense.element.enumeration == left.type.name:
                 for paid in scope.pay(None if sense.negated else standard.name.price(sense)):

@@ -71,7 +71,12 @@ def _queried(noun: s.Noun, source: Expression, scope: Scope) -> Referents:
     owner = t.class_of(source)
     for sense in noun.name.senses:
         query = sense.element
-        if not (isinstance(query, Operation) and query.result and owner and scope.model.is_subclass(owner, query.owner)):
+        if not (
+            isinstance(query, Operation)
+            and query.result
+            and owner
+            and scope.model.is_subclass(owner, query.owner)
+        ):
             continue
         if query is scope.operation and source == scope.this:
             value: Expression = Variable(query.result, "result")
@@ -91,7 +96,15 @@ def _present(noun: s.Noun, scope: Scope) -> Referents:
     definite = noun.determiner == "the"
     if not scope.knows(scope.this):
         quantifier = "no" if noun.determiner == "no" else "all"
-        awkward = 0.15 * definite * (not scope.operation) + 0.2 * (not scope.in_subject and not scope.operation)
+        plain = (
+            bool(scope.mentions)
+            and not noun.modifiers
+            and not noun.name.plural
+            and noun.determiner != "every"
+        )
+        awkward = 0.15 * definite * (not scope.operation) + 0.25 * (
+            not (scope.in_subject or scope.operation or plain)
+        )
         for paid in scope.pay(_plus(_fit(noun.name, scope.this, None, scope), awkward)):
             found = Found(Reached(scope.this, t.TRUE, None), quantifier=quantifier, paired=pair)
             yield from described(replace(noun, bounds=()), found, paid)
@@ -100,7 +113,9 @@ def _present(noun: s.Noun, scope: Scope) -> Referents:
     for term, cost in _known(noun, scope):
         for paid in scope.pay(cost):
             quantifier = "no" if noun.determiner == "no" else "all" if scope.in_subject else "some"
-            yield from described(noun, Found(Reached(term, scope.given(term), None), quantifier=quantifier), paid)
+            yield from described(
+                noun, Found(Reached(term, scope.given(term), None), quantifier=quantifier), paid
+            )
 
 
 def _known(noun: s.Noun, scope: Scope) -> Iterator[tuple[Expression, float | None]]:
@@ -113,7 +128,9 @@ def _known(noun: s.Noun, scope: Scope) -> Iterator[tuple[Expression, float | Non
             element = next((m.element for m in scope.mentions if m.term == mention.term), None)
             plural = 0.4 * (name.plural and mention.domain is None)
             yield mention.term, _plus(_fit(name, mention.term, element, scope), (again or 0) + plural)
-    for parameter, variable in zip(scope.operation.parameters if scope.operation else (), scope.parameters, strict=True):
+    for parameter, variable in zip(
+        scope.operation.parameters if scope.operation else (), scope.parameters, strict=True
+    ):
         if variable not in seen:
             yield variable, _parameter_fit(name, parameter, variable, scope)
 
@@ -131,7 +148,11 @@ def _fit(name: Name, term: Expression, element: Element | None, scope: Scope) ->
         for sense in name.senses:
             if isinstance(sense.element, Class) and scope.model.is_subclass(class_name, sense.element.name):
                 # "the employee" is rather the one who was called that than her supervisor.
-                costs.append(name.price(sense) + 0.3 * (sense.element.name != class_name) + 0.25 * isinstance(element, Property))
+                costs.append(
+                    name.price(sense)
+                    + 0.3 * (sense.element.name != class_name)
+                    + 0.25 * isinstance(element, Property)
+                )
     return min((cost for cost in costs if cost is not None), default=None)
 
 
@@ -145,7 +166,9 @@ def _parameter_fit(name: Name, parameter: Parameter, variable: Variable, scope: 
 def _implied(noun: s.Noun, scope: Scope) -> Referents:
     """A noun without a possessor belongs to something in the conversation, or means all of its class."""
     for term, cost in salient(scope):
-        for paid in scope.pay(cost + 0.1 + 0.2 * (noun.determiner in ("a", "every", "no") and scope.in_subject)):
+        for paid in scope.pay(
+            cost + 0.1 + 0.2 * (noun.determiner in ("a", "every", "no") and scope.in_subject)
+        ):
             guard = (Binder("all", term, given=scope.given(term)),) if scope.given(term) != t.TRUE else ()
             for referent, after in from_object(noun, Link(term), paid):
                 yield Referent(referent.term, guard + referent.binders), after
@@ -163,7 +186,7 @@ def salient(scope: Scope) -> list[tuple[Expression, float]]:
     """The objects that "it" may mean, the subject first."""
     subject = scope.subject if scope.subject is None or t.class_of(scope.subject) else t.holder(scope.subject)
     ranked: list[tuple[Expression | None, float]] = [(subject, 0.15 * isinstance(subject, Navigation))]
-    ranked += [(scope.this, 0.1 if scope.knows(scope.this) or scope.operation else _UNNAMED_CONTEXT)]
+    ranked += [(scope.this, 0.1 if scope.mentions or scope.operation else _UNNAMED_CONTEXT)]
     ranked += [(mention.term, 0.2) for mention in reversed(scope.mentions)]
     ranked += [(parameter, 0.25) for parameter in scope.parameters]
     found: list[tuple[Expression, float]] = []
@@ -193,7 +216,12 @@ def _anchors(noun: s.Noun, scope: Scope) -> Iterator[tuple[s.Phrase, Link, s.Nou
     for place, modifier in enumerate(noun.modifiers):
         rest = replace(noun, modifiers=noun.modifiers[:place] + noun.modifiers[place + 1 :])
         if isinstance(modifier, s.Inverse):
-            yield modifier.subject, Link(scope.this, modifier.verb, modifier.preposition, modifier.passive), rest, 0
+            yield (
+                modifier.subject,
+                Link(scope.this, modifier.verb, modifier.preposition, modifier.passive),
+                rest,
+                0,
+            )
         elif isinstance(modifier, s.Relate) and _can_anchor(modifier):
             cost = 0.0 if modifier.preposition == "of" or noun.determiner in ("the", "count") else 0.1
             yield modifier.object, Link(scope.this, modifier.verb, passive=not modifier.passive), rest, cost
@@ -248,7 +276,12 @@ def _antecedents(pronoun: s.Pronoun, scope: Scope) -> Iterator[tuple[Expression,
         case "all of them" if scope.compared is not None:
             yield scope.compared, 0
         case "you":
-            yield scope.this, 0 if scope.operation else 0.2 + 0.4 * (not scope.atlas.is_person(t.class_of(scope.this) or ""))
+            yield (
+                scope.this,
+                0
+                if scope.operation
+                else 0.2 + 0.4 * (not scope.atlas.is_person(t.class_of(scope.this) or "")),
+            )
         case "itself" if scope.subject is not None:
             yield from salient(scope)[:1]
         case "each other" if scope.partner is not None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count
 
 from pathocl_emf.engines.offline.meaning import terms as t
+from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.types import BOOLEAN
 from pathocl_emf.ocl.tree import AllInstances, Call, Expression, Iteration, Navigation, Variable, walk
 from pathocl_emf.retrieval.words import split_identifier
@@ -35,7 +36,9 @@ def _simplified(term: Expression) -> Expression:
             return t.negation(term.source)
         case Call(name="implies"):
             return t.implication(term.source, term.arguments[0])
-        case Call(name="and", source=Call(name="implies") as first, arguments=(Call(name="implies") as second,)) if first.source == second.source:
+        case Call(
+            name="and", source=Call(name="implies") as first, arguments=(Call(name="implies") as second,)
+        ) if first.source == second.source:
             return t.implication(first.source, t.conjunction(first.arguments[0], second.arguments[0]))
         case Call(name="and"):
             return t.conjunction(term.source, term.arguments[0])
@@ -74,7 +77,9 @@ def _every(term: Iteration, variable: Variable) -> Expression:
         return t.undefined(_as_many(term.source))
     if (stranger := _other_side(body, "<>", variable)) is not None:
         return t.negation(t.contains(term.source, stranger))
-    membership = isinstance(body, Call) and body.name in ("includes", "excludes") and body.arguments == (variable,)
+    membership = (
+        isinstance(body, Call) and body.name in ("includes", "excludes") and body.arguments == (variable,)
+    )
     if membership and isinstance(body, Call) and variable.name not in t.free_variables(body.source):
         return t.on_collection(body.name + "All", BOOLEAN, body.source, term.source)
     return term
@@ -101,9 +106,20 @@ def _named(term: Expression, taken: Set[str]) -> Expression:
         return t.rebuilt(term, lambda child: _named(child, taken))
     body, variables = term.body, []
     for variable in term.variables:
-        letter = next((w[0] for w in reversed(split_identifier(str(variable.type))) if w[0].isascii() and w[0].isalpha()), "x")
+        letter = next(
+            (
+                w[0]
+                for w in reversed(split_identifier(str(variable.type)))
+                if w[0].isascii() and w[0].isalpha()
+            ),
+            "x",
+        )
         numbered = (f"{letter}{n}" for n in count(1 if len(term.variables) > 1 else 2))
-        name = letter if letter not in taken and len(term.variables) == 1 else next(n for n in numbered if n not in taken)
+        name = (
+            letter
+            if letter not in taken and len(term.variables) == 1
+            else next(n for n in numbered if n not in taken)
+        )
         taken = {*taken, name}
         variables.append(Variable(variable.type, name))
         body = _renamed(body, variable, variables[-1])
@@ -121,13 +137,34 @@ def _renamed(term: Expression, old: Variable, new: Variable) -> Expression:
     return new if term == old else t.rebuilt(term, lambda child: _renamed(child, old, new))
 
 
-def is_vacuous(formula: Expression) -> bool:
-    """Whether some part is a constant, or a quantifier whose body ignores its variable."""
+def is_vacuous(formula: Expression, model: ClassModel) -> bool:
+    """Whether some part is constant, follows from the model, or is a quantifier that ignores its variable."""
     for node in walk(formula):
-        if isinstance(node, Iteration) and not {v.name for v in node.variables} <= t.free_variables(node.body):
+        if isinstance(node, Iteration) and not {v.name for v in node.variables} <= t.free_variables(
+            node.body
+        ):
             return True
-        if isinstance(node, Call) and node.arguments and node.source == node.arguments[0] and node.name not in "+*":
+        if (
+            isinstance(node, Call)
+            and node.arguments
+            and node.source == node.arguments[0]
+            and node.name not in "+*"
+        ):
             return True
-        if node in (t.TRUE, t.FALSE):
+        if node in (t.TRUE, t.FALSE) or _goes_round(node, model):
             return True
+    return False
+
+
+def _goes_round(node: Expression, model: ClassModel) -> bool:
+    """`x.whole.parts->includes(x)`, or `whole.parts->exists(p | p.whole = whole)`."""
+    match node:
+        case Call(name="includes" | "excludes", source=Navigation(source=Navigation() as there) as back):
+            return model.opposite(there.property) is back.property and node.arguments == (there.source,)
+        case Iteration(source=Navigation() as there, body=Call(name="=" | "<>") as test):
+            home = model.opposite(there.property)
+            return home is not None and {test.source, *test.arguments} == {
+                there.source,
+                t.navigate(node.variables[0], home),
+            }
     return False

@@ -20,14 +20,15 @@ from pathocl_emf.model.elements import Class, Operation, Property
 from pathocl_emf.model.types import BOOLEAN, INTEGER, STRING, EnumType
 from pathocl_emf.ocl.tree import Call, EnumLiteral, Expression, Navigation, OperationCall, Variable
 
-
 _QUESTION = re.compile(r"(is|has|can|are|may)[A-Z_]")
 
 
 @holds.register
 def _quality(quality: s.Quality, subject: Expression, scope: Scope) -> Terms:
     name = quality.name
-    for paid in scope._replace(called=True).pay(scope.call_cost(name) if is_participant(subject, scope) else None):
+    for paid in scope._replace(called=True).pay(
+        scope.call_cost(name) if is_participant(subject, scope) else None
+    ):
         if scope.operation and scope.operation.result == BOOLEAN and _QUESTION.match(scope.operation.name):
             yield Variable(BOOLEAN, "result"), paid._replace(outcome=True)
         else:
@@ -36,8 +37,12 @@ def _quality(quality: s.Quality, subject: Expression, scope: Scope) -> Terms:
         for paid in scope.pay(name.price(sense)):
             for formula, after in _by_sense(sense, subject, paid):
                 yield t.negation(formula) if sense.negated else formula, after
+    if t.class_of(subject) is None and isinstance(subject, Navigation) and subject == scope.subject:
+        # "Amounts over 100 must be approved" says it of what has the amount.
+        for paid in scope.pay(0.4):
+            yield from _quality(quality, subject.source, paid)
     if t.class_of(subject) and len(name.lemmas) == 1 and name.text.endswith(("ed", "ing")):
-        for paid in scope.pay(1.2):
+        for paid in scope.pay(0.8):
             yield from _in_words(s.Text(name.text.lower()), subject, {"status", "state"}, paid)
 
 
@@ -55,13 +60,32 @@ def _by_sense(sense: Sense, subject: Expression, scope: Scope) -> Terms:
         if element.name != kind and scope.model.is_subclass(element.name, kind):
             yield t.is_kind(subject, element.name), scope
     elif isinstance(element, Property):
-        for route in scope.atlas.routes(kind, element.owner)[: 3 * (element.type == BOOLEAN or sense.cost < 1.05)]:
+        if (
+            element.target
+            and subject != scope.this
+            and scope.model.is_subclass(kind, element.target)
+            and scope.operation
+        ):
+            # "is enrolled", of a parameter: among those of the receiver.
+            for paid in scope.pay(
+                0.2 if scope.model.is_subclass(t.class_of(scope.this) or "", element.owner) else None
+            ):
+                yield t.contains(t.navigate(scope.this, element), subject), paid
+        for route in scope.atlas.routes(kind, element.owner)[
+            : 3 * (element.type == BOOLEAN or sense.cost < 1.05)
+        ]:
             if t.is_number(t.navigate(subject, element)) and not _timely(element) and sense.cost > 0.65:
                 continue
             if not route.many and len(route.steps) <= (element.type == BOOLEAN):
                 yield from _has_property(subject, route, element, scope)
-    elif isinstance(element, Operation) and element is not scope.operation and scope.model.is_subclass(kind, element.owner):
-        for paid in scope.pay(0.4 if element.result == BOOLEAN and element.callable and not element.parameters else None):
+    elif (
+        isinstance(element, Operation)
+        and element is not scope.operation
+        and scope.model.is_subclass(kind, element.owner)
+    ):
+        for paid in scope.pay(
+            0.4 if element.result == BOOLEAN and element.callable and not element.parameters else None
+        ):
             yield OperationCall(BOOLEAN, subject, element), paid
 
 
@@ -73,7 +97,9 @@ def _has_property(subject: Expression, route: Route, member: Property, scope: Sc
         for paid in scope.pay(route.cost + 0.8 * len(route.steps)):
             yield t.conjunction(given, value), paid
     elif not member.multiplicity.lower or t.is_number(value):
-        for paid in scope.pay(route.cost + 0.5 + 0.6 * bool(member.multiplicity.lower)):
+        for paid in scope.pay(
+            route.cost + 0.45 + 0.35 * (not member.many and not scope.atlas.may_lack(member))
+        ):
             if not member.multiplicity.lower or not _timely(member):
                 yield t.conjunction(given, presence(value, scope)), paid
 
@@ -110,8 +136,14 @@ def presence(value: Expression, scope: Scope) -> Expression:
     """That there is one, as in "has a discount"."""
     if value.type == BOOLEAN:
         return value
-    if isinstance(value, Navigation) and not scope.atlas.may_lack(value.property) and not _timely(value.property):
-        if t.is_number(value) and (value.property.multiplicity.lower or words_of(value.property.name)[-1:] not in _LABELS):
+    if (
+        isinstance(value, Navigation)
+        and not scope.atlas.may_lack(value.property)
+        and not _timely(value.property)
+    ):
+        if t.is_number(value) and (
+            value.property.multiplicity.lower or words_of(value.property.name)[-1:] not in _LABELS
+        ):
             return t.compare("<>" if scope.denied else ">", value, t.number(0))
         if value.type == STRING and value.property.multiplicity.lower:
             return t.compare("<>", value, t.text(""))
@@ -140,7 +172,10 @@ def _is_one(complement: s.Phrase, subject: Expression, scope: Scope) -> Terms:
             # "its own prerequisite" is any one of them.
             for paid in scope.pay(0.1):
                 yield from holds(s.Compare("=", replace(complement, determiner="one of")), subject, paid)
-        if complement.determiner in ("a", "bare") and not complement.modifiers and not complement.qualifiers:
+        role = any(isinstance(sense.element, Property) for sense in complement.name.senses[:1])
+        if complement.determiner in ("a", "bare") and not (
+            (role and isinstance(subject, Navigation)) or complement.modifiers or complement.qualifiers
+        ):
             scope = scope._replace(cost=scope.cost + 0.6)
     yield from holds(s.Compare("=", complement), subject, scope)
 
@@ -165,7 +200,9 @@ def _kinds(name: Name, subject: Expression, scope: Scope) -> Iterator[tuple[Expr
                 yield t.is_kind(subject, element.name), t.cast(subject, element.name), paid
             elif isinstance(element, Property) and element.target and kind:
                 back = scope.model.opposite(element)
-                for playing in paid.pay(0.3 if back and scope.model.is_subclass(kind, element.target) else None):
+                for playing in paid.pay(
+                    0.3 if back and scope.model.is_subclass(kind, element.target) else None
+                ):
                     others = follow(subject, Route((back or element,), 0), playing)[0]
                     yield t.defined(others), subject, playing
             elif isinstance(element, Literal) or (isinstance(element, Property) and element.type == BOOLEAN):
@@ -213,7 +250,9 @@ def _in_state(word: str, subject: Expression, scope: Scope) -> Expression | None
         case "true" | "false" if subject.type == BOOLEAN:
             return subject if word == "true" else t.negation(subject)
         case "even" | "odd" if subject.type == INTEGER:
-            return t.compare("=" if word == "even" else "<>", t.calculate("mod", subject, t.number(2)), t.number(0))
+            return t.compare(
+                "=" if word == "even" else "<>", t.calculate("mod", subject, t.number(2)), t.number(0)
+            )
         case "uppercase" | "lowercase" if subject.type == STRING:
             return t.compare("=", subject, Call(STRING, "String", f"to{word[:5].title()}Case", subject))
         case "cyclic" | "acyclic" | "reflexive":
@@ -224,7 +263,9 @@ def _in_state(word: str, subject: Expression, scope: Scope) -> Expression | None
 def _alike(subject: Expression, other: Expression, scope: Scope) -> bool:
     first, second = t.class_of(subject), t.class_of(other)
     if first and second:
-        return scope.atlas.related(first, second) and (scope.partner is not None or isinstance(subject, Navigation))
+        return scope.atlas.related(first, second) and (
+            scope.partner is not None or isinstance(subject, Navigation)
+        )
     return subject.type == other.type or (t.is_number(subject) and t.is_number(other))
 
 
@@ -235,12 +276,16 @@ def _cycle(word: str, subject: Expression, scope: Scope) -> Expression | None:
         start, steps = source.source, [source.property]
     elif subject == scope.this:
         start = subject
-        steps = [p for p in scope.model.properties(t.class_of(subject) or "").values() if is_recursive(p, scope)]
+        steps = [
+            p for p in scope.model.properties(t.class_of(subject) or "").values() if is_recursive(p, scope)
+        ]
     else:
         return None
     if len({step.association for step in steps}) != 1:
         return None
-    formula = t.contains(t.navigate(start, steps[0]) if word == "reflexive" else closure(start, steps[0]), start)
+    formula = t.contains(
+        t.navigate(start, steps[0]) if word == "reflexive" else closure(start, steps[0]), start
+    )
     return t.negation(formula) if word == "acyclic" else formula
 
 
@@ -251,7 +296,9 @@ def _unique_within(group: s.Phrase, subject: Expression, scope: Scope) -> Terms:
     different = t.compare("<>", subject, other)
     for paid in scope.pay(_own_class_cost(group.name, holder, scope)):
         # "among all rooms of a hotel"
-        inner = [m.object for m in group.modifiers if isinstance(m, s.Relate)] + [group.owner] * bool(group.owner)
+        inner = [m.object for m in group.modifiers if isinstance(m, s.Relate)] + [group.owner] * bool(
+            group.owner
+        )
         if len(inner) == 1 and inner[0] and len(group.modifiers) <= 1 and not group.qualifiers:
             yield from _unique_within(inner[0], subject, paid)
         elif not group.modifiers and not group.qualifiers:

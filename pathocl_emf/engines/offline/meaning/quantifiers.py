@@ -95,7 +95,9 @@ def _bind_single(binder: Binder, body: Expression, scope: Scope) -> Expression |
     # A body that asks whether there is a value must not be guarded by there being one.
     absent = t.undefined(binder.domain)
     tested = any(node == absent for node in walk(body))
-    given = t.conjunction(*(g for g in t.operands("and", binder.given) if not tested or g != t.negation(absent)))
+    given = t.conjunction(
+        *(g for g in t.operands("and", binder.given) if not tested or g != t.negation(absent))
+    )
     condition = t.conjunction(given, binder.restriction)
     match binder.quantifier:
         case "all" if scope.positive:

@@ -19,7 +19,10 @@ from pathocl_emf.ocl.tree import Expression, Iteration, Navigation
 _UNKNOWN_VERB = 0.6
 _VERB_OF_SOMETHING_ELSE = 1.0
 _WRONG_WAY = 0.5
-_TOWARDS = {"from": {"from", "source", "origin", "sender"}, "to": {"to", "target", "destination", "recipient"}}
+_TOWARDS = {
+    "from": {"from", "source", "origin", "sender", "incoming"},
+    **dict.fromkeys(("to", "into"), frozenset({"to", "target", "destination", "recipient", "outgoing"})),
+}
 _LINEAGE = frozenset({"ancestor", "descendant"})
 
 
@@ -38,7 +41,7 @@ def reach(link: Link, name: Name, scope: Scope) -> Iterator[tuple[Reached, Scope
     if source is None:
         return
     options = [
-        (cost + _route_cost(link, route.steps + last, scope), route, last, element)
+        (cost + _route_cost(link, route.steps + last, scope, element), route, last, element)
         for cost, route, last, element in _options(source, name, link.verb, scope)
         if scope.cost + cost <= scope.search.limit
     ]
@@ -62,13 +65,20 @@ def _options(
             fits = min(_matches(verb, route.steps[0], False, scope), default=inf) if verb else inf
             cost = 0.0 if name.head == "unknown" else kind_cost(name, route.steps[0].target or "", scope)
             vague = inf if name.head == "unknown" else 0.7 if verb and verb.head not in LIGHT_VERBS else 0.2
-            yield route.cost + 0.2 + cost + (0 if fits < _UNKNOWN_VERB else vague), route, (), None
+            yield (
+                route.cost + 0.1 + 0.1 * (not route.many) + cost + (0 if fits < _UNKNOWN_VERB else vague),
+                route,
+                (),
+                None,
+            )
     for sense in name.senses:
         element = sense.element
         if isinstance(element, Class):
             for route in scope.atlas.routes(source, element.name):
                 # A route that ends in a role of this very name is found as that role.
-                if route.steps and (route.narrowed or route.steps[1:] or not _names_well(name, route.steps[0], sense.cost)):
+                if route.steps and (
+                    route.narrowed or route.steps[1:] or not _names_well(name, route.steps[0], sense.cost)
+                ):
                     yield name.price(sense) + route.cost + 0.1, route, (), element
         elif isinstance(element, Property) and not sense.negated:
             for route in scope.atlas.routes(source, element.owner)[:5]:
@@ -87,10 +97,14 @@ def kind_cost(name: Name, class_name: str, scope: Scope) -> float:
     """How badly a class suits "somebody" or "something"."""
     if name.head == "unknown":
         return inf
-    return 0.5 * (name.head != "anything" and scope.atlas.is_person(class_name) != (name.head == "somebody"))
+    if name.head == "somebody":
+        return 0 if scope.atlas.is_person(class_name) else 0.8
+    return 0.4 * (name.head != "anything" and scope.atlas.is_person(class_name))
 
 
-def follow(term: Expression, route: Route, scope: Scope, *, transitive: bool = False) -> tuple[Expression, Expression]:
+def follow(
+    term: Expression, route: Route, scope: Scope, *, transitive: bool = False
+) -> tuple[Expression, Expression]:
     """Where a route leads, and what must hold for a single object to be there."""
     given = t.conjunction()
     for step in route.steps:
@@ -137,14 +151,21 @@ def linked(link: Link, other: Expression, scope: Scope) -> Terms:
     source, target = t.class_of(link.term), t.class_of(other)
     if source is None or target is None:
         return
-    routes = [route for route in scope.atlas.routes(source, target) if route.steps]
-    costs = sorted(((route.cost + _route_cost(link, route.steps, scope), n) for n, route in enumerate(routes)))
+    routes = [route for route in scope.atlas.routes(source, target) if route.steps][:8]
+    # What leads from an object to itself, or the way it was reached, needs no word to pick its roles.
+    plain = [other == link.term or _by_construction(link.term, route, other, scope) for route in routes]
+    judge = [_verb_cost if evident else _route_cost for evident in plain]
+    costs = sorted((route.cost + judge[n](link, route.steps, scope), n) for n, route in enumerate(routes))
     for cost, index in costs[:4]:
         route = routes[index]
         for paid in scope.pay(cost if cost <= costs[0][0] + 1 else None):
             if _by_construction(link.term, route, other, paid):
                 yield t.TRUE, paid
-            elif len(route.steps) == 1 and (back := paid.model.opposite(route.steps[0])) and route.steps[0].hidden:
+            elif (
+                len(route.steps) == 1
+                and (back := paid.model.opposite(route.steps[0]))
+                and route.steps[0].hidden
+            ):
                 yield t.contains(t.navigate(other, back), link.term), paid
             else:
                 yield t.contains(_plainly(link.term, route.steps, paid), other), paid
@@ -174,32 +195,46 @@ def _trail(term: Expression, start: Expression, scope: Scope) -> list[Property |
             steps.insert(0, term.property)
             term = term.source
         elif isinstance(term, Iteration) and term.name in ("select", "collect"):
-            steps[:0] = [term.body.property] if term.name == "collect" and isinstance(term.body, Navigation) else []
+            steps[:0] = (
+                [term.body.property] if term.name == "collect" and isinstance(term.body, Navigation) else []
+            )
             term = term.source
         else:
             return None
     return steps
 
 
-def _route_cost(link: Link, steps: tuple[Property, ...], scope: Scope) -> float:
+def _route_cost(link: Link, steps: tuple[Property, ...], scope: Scope, named: Element | None = None) -> float:
     """Besides what the words say against a route, it is odd to go back the way by which one came."""
     came = next((m.domain for m in scope.mentions if m.term == link.term and m.domain), link.term)
     came = came.body if isinstance(came, Iteration) else came
-    returns = len(steps) > 1 and isinstance(came, Navigation) and scope.model.opposite(came.property) is steps[0]
-    return _verb_cost(link, steps, scope) + 0.35 * returns
+    returns = (
+        len(steps) > 1 and isinstance(came, Navigation) and scope.model.opposite(came.property) is steps[0]
+    )
+    unnamed = (
+        s
+        for s in steps
+        if s is not named and not (link.verb and any(True for _ in _matches(link.verb, s, False, scope)))
+    )
+    marked = sum(scope.atlas.markedness(step) for step in unnamed)
+    return _verb_cost(link, steps, scope) + 0.35 * returns + marked * (1 if len(steps) > 1 else 0.5)
 
 
 def _verb_cost(link: Link, steps: tuple[Property, ...], scope: Scope) -> float:
     """How badly the verb and the preposition suit a route."""
     cost = 0.0
     if link.preposition in _TOWARDS and steps and steps[0].target:
-        cost += 0.1 * _TOWARDS[link.preposition].isdisjoint(words_of(steps[0].name))
+        cost += 0.1 * all(_TOWARDS[link.preposition].isdisjoint(words_of(step.name)) for step in steps)
     verb = link.verb
     if verb is None:
         # "belongs to" and "is in" tend to lead to one whole, and "has" to its parts.
-        return cost + 0.05 * (bool(steps) and is_recursive(steps[0], scope) and steps[0].many != (not link.preposition))
+        return cost + 0.05 * (
+            bool(steps) and is_recursive(steps[0], scope) and steps[0].many != (not link.preposition)
+        )
     if verb.lemmas[0] in LIGHT_VERBS and len(verb.lemmas) == 1:
-        unmatched = 0.45 if any(sense.cost < 0.6 and _is_role(sense.element) for sense in verb.senses) else 0.15
+        unmatched = (
+            0.45 if any(sense.cost < 0.6 and _is_role(sense.element) for sense in verb.senses) else 0.15
+        )
     elif any(sense.cost < 0.6 and not isinstance(sense.element, Association) for sense in verb.senses):
         unmatched = _VERB_OF_SOMETHING_ELSE
     else:
@@ -232,7 +267,9 @@ def _matches(verb: Name, step: Property, passive: bool, scope: Scope) -> Iterato
             yield cost + 0.3
         elif isinstance(element, Property | Operation) and element.owner in (step.owner, step.target):
             # A verb such as "borrow" shows in `borrowedOn` or `borrow()` too; a flag would say more than a link.
-            if not isinstance(element, Property) or not (element.type == t.TRUE.type or isinstance(element.type, ClassType)):
+            if not isinstance(element, Property) or not (
+                element.type == t.TRUE.type or isinstance(element.type, ClassType)
+            ):
                 yield _UNKNOWN_VERB
 
 

@@ -14,7 +14,16 @@ from pathocl_emf.engines.offline.meaning.nouns import from_object, variants
 from pathocl_emf.engines.offline.meaning.qualities import is_participant, other_than, presence
 from pathocl_emf.engines.offline.meaning.quantifiers import distributed, quantified
 from pathocl_emf.engines.offline.meaning.reaching import linked, reach
-from pathocl_emf.engines.offline.meaning.scope import Binder, Link, Referents, Scope, Terms, asserts, holds, refer
+from pathocl_emf.engines.offline.meaning.scope import (
+    Binder,
+    Link,
+    Referents,
+    Scope,
+    Terms,
+    asserts,
+    holds,
+    refer,
+)
 from pathocl_emf.model.elements import Class, Property
 from pathocl_emf.ocl.tree import Expression, Iteration
 
@@ -41,15 +50,29 @@ def _junction(predicate: s.Junction, subject: Expression, scope: Scope) -> Terms
 def _only(predicate: s.Only, subject: Expression, scope: Scope) -> Terms:
     """ "can only have" puts its "only" on the object."""
     inner = predicate.predicate
-    relation = inner.relation if isinstance(inner, s.AtOnce) else inner.predicate if isinstance(inner, s.Circumstance) else inner
+    relation = (
+        inner.relation
+        if isinstance(inner, s.AtOnce)
+        else inner.predicate
+        if isinstance(inner, s.Circumstance)
+        else inner
+    )
     if isinstance(relation, s.Relate) and isinstance(relation.object, s.Noun | s.Coordination):
         narrowed = replace(relation, object=_only_phrase(relation.object))
         if isinstance(inner, s.AtOnce):
             yield from holds(s.AtOnce(narrowed), subject, scope)
         else:
-            yield from holds(replace(inner, predicate=narrowed) if isinstance(inner, s.Circumstance) else narrowed, subject, scope)
+            yield from holds(
+                replace(inner, predicate=narrowed) if isinstance(inner, s.Circumstance) else narrowed,
+                subject,
+                scope,
+            )
     elif isinstance(inner, s.Circumstance):
-        yield from holds(s.Junction("implies", inner.predicate, s.Relate(inner.object, None, inner.preposition)), subject, scope)
+        yield from holds(
+            s.Junction("implies", inner.predicate, s.Relate(inner.object, None, inner.preposition)),
+            subject,
+            scope,
+        )
     else:
         yield from holds(inner, subject, scope)
 
@@ -83,7 +106,11 @@ def _inverse(predicate: s.Inverse, subject: Expression, scope: Scope) -> Terms:
 def _relate(relation: s.Relate, subject: Expression, scope: Scope) -> Terms:
     link = Link(subject, relation.verb, relation.preposition, relation.passive)
     phrase = relation.object
-    if isinstance(phrase, s.Coordination) and phrase.connective == "and" and all(map(_is_different, phrase.parts)):
+    if (
+        isinstance(phrase, s.Coordination)
+        and phrase.connective == "and"
+        and all(map(_is_different, phrase.parts))
+    ):
         phrase = replace(phrase, connective="or")
     return distributed(phrase, scope._replace(in_subject=False), lambda part, at: _related(link, part, at))
 
@@ -95,10 +122,19 @@ def _is_different(phrase: s.Phrase) -> bool:
 def _related(link: Link, phrase: s.Phrase, scope: Scope) -> Terms:
     subject = link.term
     light = link.verb is None or link.verb.head in LIGHT_VERBS
-    for paid in scope._replace(called=True).pay(scope.call_cost(link.verb) if is_participant(subject, scope) else None):
+    for paid in scope._replace(called=True).pay(
+        scope.call_cost(link.verb) if is_participant(subject, scope) else None
+    ):
         yield from _argument(phrase, paid)
+    if link.preposition == "as" and light:
+        yield from holds(s.Is(phrase), subject, scope)
+        return
     if not isinstance(phrase, s.Noun | s.Pronoun):
-        if link.verb is not None or link.preposition in ("of", "at", "in", "with", ""):
+        if isinstance(phrase, s.Text) and link.verb and not (light or link.verb.senses):
+            return
+        if link.preposition in ("within", "over", "under", "per"):
+            return
+        if link.verb is not None or link.preposition in ("of", "at", "in", "on", "with", ""):
             yield from holds(s.Compare("=", phrase, link.verb), subject, scope)
         return
     if light and link.preposition in _AMONG and isinstance(phrase, s.Noun):
@@ -135,7 +171,9 @@ def _amount(link: Link, noun: s.Noun, scope: Scope) -> Terms:
         if isinstance(bound.standard, s.Number)
     ]
     if len(comparisons) == len(noun.bounds):
-        yield from holds(s.Junction("and", *comparisons) if comparisons[1:] else comparisons[0], link.term, scope)
+        yield from holds(
+            s.Junction("and", *comparisons) if comparisons[1:] else comparisons[0], link.term, scope
+        )
 
 
 def _of_holder(holder: Expression, phrase: s.Phrase, scope: Scope) -> Terms:
@@ -149,7 +187,9 @@ def _argument(phrase: s.Phrase, scope: Scope) -> Terms:
     amounts = [parameter for parameter in scope.parameters if t.is_number(parameter)]
     if isinstance(phrase, s.Noun) and phrase.bounds and len(amounts) == 1:
         for bound in phrase.bounds[:1] if not phrase.bounds[1:] and not phrase.modifiers else ():
-            yield from holds(s.Compare(bound.operator or "=", bound.standard), amounts[0], scope)
+            # "more points than they have" compares with their points.
+            for standard in (bound.standard, s.Noun(phrase.name, "the", owner=bound.standard)):
+                yield from holds(s.Compare(bound.operator or "=", standard), amounts[0], scope)
     if isinstance(phrase, s.Noun) and phrase.determiner == "only":
         demand = s.Is(replace(phrase, determiner="the" if phrase.owner else "a"))
         for term in (*scope.parameters, scope.this):
@@ -158,7 +198,9 @@ def _argument(phrase: s.Phrase, scope: Scope) -> Terms:
         return
     for referent, after in refer(phrase, scope):
         if is_participant(referent.term, scope):
-            binders = [b._replace(quantifier="some") if b.quantifier == "all" else b for b in referent.binders]
+            binders = [
+                b._replace(quantifier="some") if b.quantifier == "all" else b for b in referent.binders
+            ]
             yield from quantified(binders, t.TRUE, after)
 
 
@@ -181,8 +223,19 @@ def _having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
             bare = last.variable is None and last.restriction == t.TRUE
             if definite and last.restriction == t.TRUE and not (bare and t.class_of(referent.term) is None):
                 continue
+            if (
+                bare
+                and t.class_of(referent.term)
+                and last.given == t.TRUE
+                and (scope.denied or noun.determiner == "no")
+            ):
+                continue
             if bare and (t.class_of(referent.term) is None or (last.given == t.TRUE and scope.positive)):
-                last = last._replace(restriction=presence(referent.term, scope._replace(denied=scope.denied or noun.determiner == "no")))
+                last = last._replace(
+                    restriction=presence(
+                        referent.term, scope._replace(denied=scope.denied or noun.determiner == "no")
+                    )
+                )
             yield from quantified((*outer, last), t.TRUE, after.back_in(scope))
 
 
@@ -190,7 +243,11 @@ def _with_known(link: Link, phrase: s.Phrase, scope: Scope) -> Terms:
     """The object is found on its own, and the verb says that the two are linked."""
     indefinite = isinstance(phrase, s.Noun) and phrase.determiner in ("a", "bare", "no", "count", "any")
     for referent, named in refer(phrase, scope):
-        if indefinite and not is_participant(referent.term, scope) and not (isinstance(phrase, s.Noun) and phrase.owner):
+        if (
+            indefinite
+            and not is_participant(referent.term, scope)
+            and not (isinstance(phrase, s.Noun) and phrase.owner)
+        ):
             continue
         if t.class_of(referent.term) is None:
             # "has the currency of its account"
@@ -214,7 +271,7 @@ def _nothing_but(link: Link, noun: s.Noun, scope: Scope) -> Terms:
     """ "may only teach open courses": all that it teaches are open courses."""
     demand = s.Is(replace(noun, determiner="the" if noun.owner else "a"))
     for referent, named in from_object(s.Noun(_general(noun, scope), "every"), link, scope):
-        for formula, after in holds(demand, referent.term, named):
+        for formula, after in holds(demand, referent.term, named._replace(partner=link.term)):
             if formula != t.TRUE:
                 yield from quantified(referent.binders, formula, after.back_in(scope))
 
@@ -225,7 +282,13 @@ def _general(noun: s.Noun, scope: Scope) -> Name:
     senses = []
     for sense in name.senses:
         element = sense.element
-        kind = element.name if isinstance(element, Class) else element.target if isinstance(element, Property) else None
+        kind = (
+            element.name
+            if isinstance(element, Class)
+            else element.target
+            if isinstance(element, Property)
+            else None
+        )
         for depth, ancestor in enumerate(scope.model.ancestors(kind)[:3] if kind else ()):
             cost = sense.cost + 0.1 * isinstance(element, Property) - 0.01 * depth
             senses.append(sense._replace(element=scope.model.classes[ancestor], cost=cost))
@@ -241,7 +304,12 @@ def _shared(link: Link, noun: s.Noun, scope: Scope) -> Terms:
     other = other_than(link.term, scope)
     plain = replace(noun, determiner="the", name=replace(noun.name, plural=False))
     # That all objects of a class are alike is a rare thing to demand.
-    rare = scope.partner is None and scope.positive and noun.determiner == "same" and link.term == scope.this
+    rare = (
+        scope.partner is None
+        and scope.positive
+        and noun.determiner == "same"
+        and t.root(link.term) == scope.this
+    )
     for mine, between in (x for paid in scope.pay(0.7 * rare) for x in from_object(plain, link, paid)):
         if other is None or any(binder.restriction != t.TRUE for binder in mine.binders):
             continue
@@ -257,7 +325,11 @@ def _shared(link: Link, noun: s.Noun, scope: Scope) -> Terms:
 
 def _theirs(values: Expression, link: Link, noun: s.Noun, other: Expression, scope: Scope) -> Terms:
     link = link._replace(verb=None) if other == scope.subject else link
-    if scope.model.is_subclass(t.class_of(other) or "", t.class_of(link.term) or "") if t.class_of(other) else False:
+    if (
+        scope.model.is_subclass(t.class_of(other) or "", t.class_of(link.term) or "")
+        if t.class_of(other)
+        else False
+    ):
         yield t.substitute(values, link.term, other), scope
         return
     for referent, after in from_object(noun, link._replace(term=other), scope):
@@ -274,7 +346,11 @@ def _at_once(predicate: s.AtOnce, subject: Expression, scope: Scope) -> Terms:
     link = Link(subject, relation.verb, relation.preposition, relation.passive)
     for referent, after in _objects(link, noun, scope._replace(in_subject=False)):
         variable = referent.binders[-1].variable
-        if variable is not None and scope.atlas.period(t.class_of(variable) or "") and (together := overlap(variable, t.twin(variable), scope)):
+        if (
+            variable is not None
+            and scope.atlas.period(t.class_of(variable) or "")
+            and (together := overlap(variable, t.twin(variable), scope))
+        ):
             yield from quantified(referent.binders, together, after.back_in(scope))
 
 
@@ -309,7 +385,9 @@ def _per_group(
     operators = {bound.operator or ">" for bound in noun.bounds}
     plain = not group.modifiers and not group.qualifiers
     if noun.bounds and (each or group.determiner == "a"):
-        yield from _per_link(link, noun, group, scope._replace(spread="all" if each and scope.positive else "some"))
+        yield from _per_link(
+            link, noun, group, scope._replace(spread="all" if each and scope.positive else "some")
+        )
     if each and plain and operators and operators <= ({">", ">="} if scope.denied else {"<", "<="}):
         members = replace(noun, determiner="a" if scope.denied else "every", bounds=())
         for member, named in _objects(link, members, scope):
@@ -329,7 +407,9 @@ def _per_link(link: Link, noun: s.Noun, group: s.Noun, scope: Scope) -> Terms:
     for amount, named in from_object(noun, link, scope):
         carrier = next((b.variable for b in amount.binders if b.variable), None)
         if carrier is not None and t.is_number(amount.term):
-            for end, after in from_object(replace(group, determiner="the"), Link(carrier), named._replace(spread="")):
+            for end, after in from_object(
+                replace(group, determiner="the"), Link(carrier), named._replace(spread="")
+            ):
                 if all(binder.variable is None and binder.restriction == t.TRUE for binder in end.binders):
                     yield from quantified(amount.binders, t.TRUE, after.back_in(scope))
 
@@ -340,6 +420,10 @@ def _repeatedly(predicate: s.Repeatedly, subject: Expression, scope: Scope) -> T
     relation = predicate.relation
     if not isinstance(noun := relation.object, s.Noun):
         return
+    if t.class_of(subject) is None:
+        # "No name appears twice in a list".
+        for formula, after in holds(s.State("unique", noun), subject, scope):
+            yield t.negation(formula), after
     link = Link(subject, relation.verb, relation.preposition, relation.passive)
     for referent, after in _objects(link, replace(noun, determiner="a"), scope._replace(in_subject=False)):
         ends = referent.binders[-1].domain

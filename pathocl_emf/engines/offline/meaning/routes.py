@@ -23,8 +23,12 @@ _STEP, _FAN_OUT, _HIDDEN, _DOWNCAST = 0.45, 0.15, 0.35, 0.25
 # From a link such as an enrolment to its other end: people do not think of that as a step of its own.
 _THROUGH_LINK = 0.3
 _GLUED_TIME = re.compile(r"(start|begin|end|birth|due|expiry|arrival|departure)(time|date)")
-_STARTS = frozenset({"start", "begin", "from", "departure", "depart", "opening", "in", "pickup", "since"})
-_ENDS = frozenset({"end", "finish", "to", "until", "arrival", "closing", "out", "thru", "till", "expiry", "return"})
+_STARTS = frozenset(
+    {"start", "begin", "from", "departure", "depart", "opening", "in", "pick", "pickup", "since"}
+)
+_ENDS = frozenset(
+    {"end", "finish", "to", "until", "arrival", "closing", "out", "thru", "till", "expiry", "return", "due"}
+)
 
 
 class Route(NamedTuple):
@@ -54,6 +58,7 @@ class Atlas:
     def __init__(self, model: ClassModel) -> None:
         self.model = model
         self._from: dict[str, dict[str, list[Route]]] = {}
+        self._marked: dict[tuple[str, str], float] = {}
         self._between: dict[tuple[str, str], list[Route]] = {}
 
     def routes(self, source: str, target: str) -> list[Route]:
@@ -69,7 +74,31 @@ class Atlas:
         return known
 
     def neighbours(self, source: str) -> list[Route]:
-        return [route for routes in self._routes_from(source).values() for route in routes if len(route.steps) == 1]
+        return [
+            route
+            for routes in self._routes_from(source).values()
+            for route in routes
+            if len(route.steps) == 1
+        ]
+
+    def markedness(self, step: Property) -> float:
+        """How much a role says beyond "its X": taking it without a word for it is a guess."""
+        if step.target is None:
+            return 0
+        if (known := self._marked.get(key := (step.owner, step.name))) is None:
+            rivals = (
+                sum(other.target == step.target for other in self.model.properties(step.owner).values()) > 1
+            )
+            plain = words_of(step.name) in (words_of(step.target), words_of(step.target)[-1:])
+            known = (
+                0.8
+                if self.related(step.owner, step.target) and rivals
+                else 0.3
+                if rivals and not plain
+                else 0
+            )
+            self._marked[key] = known = known - 0.1 * (known > 0 and step.many)
+        return known
 
     def related(self, first: str, second: str) -> bool:
         """Whether one object can be of both classes."""
@@ -97,6 +126,7 @@ class Atlas:
         times = [member for member in self.attributes(class_name) if is_time(member)]
         starts = [member for member in times if not _STARTS.isdisjoint(words_of(member.name))]
         ends = [member for member in times if not _ENDS.isdisjoint(words_of(member.name))]
+        ends.sort(key=lambda member: -member.multiplicity.lower)
         return (starts[0], ends[0]) if starts and ends and starts[0].type == ends[0].type else None
 
     def is_person(self, class_name: str) -> bool:
@@ -104,7 +134,9 @@ class Atlas:
         if any(head in PEOPLE or not PEOPLE.isdisjoint(SYNONYMS.get(head, ())) for head in heads):
             return True
         words = {word for member in self.attributes(class_name) for word in words_of(member.name)}
-        return not words.isdisjoint({"age", "birth", "email", "salary", "surname"})
+        return not words.isdisjoint(
+            {"age", "birth", "email", "salary", "surname", "login", "phone", "gender"}
+        )
 
     def may_lack(self, member: Property) -> bool:
         """Whether a rule has to allow for the value's absence.
@@ -117,7 +149,9 @@ class Atlas:
 
     @cached_property
     def _requires_attributes(self) -> bool:
-        bounds = [p.multiplicity.lower for c in self.model.classes.values() for p in c.properties if not p.target]
+        bounds = [
+            p.multiplicity.lower for c in self.model.classes.values() for p in c.properties if not p.target
+        ]
         return 2 * sum(map(bool, bounds)) >= len(bounds)
 
     def _routes_from(self, source: str) -> dict[str, list[Route]]:
@@ -129,7 +163,11 @@ class Atlas:
                     break
                 for reached, route in level:
                     known[reached].append(route)
-                level = [longer for here in level for longer in self._extended(*here)] if length < _LONGEST else []
+                level = (
+                    [longer for here in level for longer in self._extended(*here)]
+                    if length < _LONGEST
+                    else []
+                )
         return known
 
     def _extended(self, reached: str, route: Route) -> Iterator[tuple[str, Route]]:
@@ -139,7 +177,9 @@ class Atlas:
                 continue
             if step.hidden and (route.steps or self.model.opposite(step) is None):
                 continue
-            through = len(route.steps) == 1 and route.many and not step.many and back is not None and not back.many
+            through = (
+                len(route.steps) == 1 and route.many and not step.many and back is not None and not back.many
+            )
             onward = _THROUGH_LINK if through else _STEP + _FAN_OUT * step.many
             cost = route.cost + _HIDDEN * step.hidden + (onward if route.steps else 0)
             yield step.target or "", Route((*route.steps, step), cost)

@@ -83,7 +83,13 @@ class Scope(NamedTuple):
             return ()
         return (self._replace(cost=self.cost + cost) if cost else self,)
 
-    def mention(self, term: Expression, element: Element | None = None, domain: Expression | None = None, given: Expression = TRUE) -> Scope:
+    def mention(
+        self,
+        term: Expression,
+        element: Element | None = None,
+        domain: Expression | None = None,
+        given: Expression = TRUE,
+    ) -> Scope:
         return self._replace(mentions=(*self.mentions, Mention(term, element, domain, given)))
 
     def given(self, term: Expression) -> Expression:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pathocl_emf.engines.offline.english.syntax import Clause
+
 # Importing these registers what each kind of phrase means.
 from pathocl_emf.engines.offline.meaning import clauses, relations, values  # noqa: F401
-from pathocl_emf.engines.offline.english.syntax import Clause
 from pathocl_emf.engines.offline.meaning import terms as t
 from pathocl_emf.engines.offline.meaning.polish import is_vacuous, polished
 from pathocl_emf.engines.offline.meaning.scope import Scope, Search, asserts
@@ -37,12 +38,17 @@ class Meaning(NamedTuple):
     outcome: bool
 
 
-def meanings(parses: Sequence[tuple[float, Clause]], contexts: Sequence[Context], search: Search) -> list[Meaning]:
+def meanings(
+    parses: Sequence[tuple[float, Clause]], contexts: Sequence[Context], search: Search
+) -> list[Meaning]:
     """The best readings within the search's limit, cheapest first.
 
     The limit is approached in steps, as most sentences have a cheap reading and dear ones are many.
     """
-    ceiling, limit = search.limit, (parses[0][0] if parses else 0) + _FIRST_LIMIT
+    ceiling, limit = (
+        search.limit + _uncalled(contexts, search),
+        (parses[0][0] if parses else 0) + _FIRST_LIMIT,
+    )
     while True:
         search.limit = min(limit, ceiling)
         found: list[Meaning] = []
@@ -50,20 +56,36 @@ def meanings(parses: Sequence[tuple[float, Clause]], contexts: Sequence[Context]
             found.append(meaning)
             search.limit = min(search.limit, meaning.cost + _MARGIN)
         if found or limit >= ceiling or search.steps < 0:
-            return sorted((m for m in found if m.cost <= search.limit), key=lambda meaning: round(meaning.cost, 6))
+            return sorted(
+                (m for m in found if m.cost <= search.limit), key=lambda meaning: round(meaning.cost, 6)
+            )
         limit += _LIMIT_STEP
 
 
-def _within_limit(parses: Sequence[tuple[float, Clause]], contexts: Sequence[Context], search: Search) -> Iterator[Meaning]:
-    uncalled = max(0, search.call_bias) * any(c.operation and c.cost < 0.1 for c in contexts)
+def _uncalled(contexts: Sequence[Context], search: Search) -> float:
+    """What an invariant costs where the sentence's verb names an operation."""
+    return max(0, search.call_bias) * any(context.operation and context.cost < 0.1 for context in contexts)
+
+
+def _within_limit(
+    parses: Sequence[tuple[float, Clause]], contexts: Sequence[Context], search: Search
+) -> Iterator[Meaning]:
+    uncalled = _uncalled(contexts, search)
     for cost, clause in parses:
         for context in contexts:
             this = Variable(ClassType(context.class_name), "self")
-            for scope in Scope(search, this, context.operation, called=context.given).pay(cost + context.cost + (0 if context.operation else uncalled)):
+            for scope in Scope(search, this, context.operation, called=context.given).pay(
+                cost + context.cost + (0 if context.operation else uncalled)
+            ):
                 for formula, after in asserts(clause, scope):
                     if (body := _finished(formula, after)) is not None:
                         stative = context.operation and not after.outcome and not context.given
-                        yield Meaning(after.cost + max(0, -search.call_bias) * bool(stative), context, body, after.outcome)
+                        yield Meaning(
+                            after.cost + max(0, -search.call_bias) * bool(stative),
+                            context,
+                            body,
+                            after.outcome,
+                        )
 
 
 def _finished(formula: Expression, scope: Scope) -> Expression | None:
@@ -73,7 +95,11 @@ def _finished(formula: Expression, scope: Scope) -> Expression | None:
     if other.name in t.free_variables(formula):
         everything = t.instances(t.class_of(other) or "")
         formula = t.for_all(everything, (other,), t.implication(t.compare("<>", scope.this, other), formula))
-    if not t.free_variables(formula) <= {"self", "result", *(parameter.name for parameter in scope.parameters)}:
+    if not t.free_variables(formula) <= {
+        "self",
+        "result",
+        *(parameter.name for parameter in scope.parameters),
+    }:
         return None
     body = polished(formula)
-    return None if is_vacuous(body) else body
+    return None if is_vacuous(body, scope.model) else body

@@ -101,12 +101,18 @@ def exists(source: Expression, variables: tuple[Variable, ...], body: Expression
 
 def on_collection(name: str, result: Type, source: Expression, *arguments: Expression) -> Call:
     if not is_many(source):
-        source = Call(CollectionType(CollectionKind.SET, source.type), "Any", "oclAsSet", source, implicit=True)
+        source = Call(
+            CollectionType(CollectionKind.SET, source.type), "Any", "oclAsSet", source, implicit=True
+        )
     return Call(result, "Collection", name, source, arguments)
 
 
 def size(source: Expression) -> Call:
-    return Call(INTEGER, "String", "size", source) if source.type == STRING else on_collection("size", INTEGER, source)
+    return (
+        Call(INTEGER, "String", "size", source)
+        if source.type == STRING
+        else on_collection("size", INTEGER, source)
+    )
 
 
 def as_set(source: Expression) -> Expression:
@@ -193,9 +199,15 @@ def implication(condition: Expression, consequence: Expression) -> Expression:
     """`implies`. An object that the condition introduces stays in reach: "if it has a lid, *the lid* ..."."""
     parts = list(operands("and", condition))
     for part in parts:
-        if isinstance(part, Iteration) and part.name == "exists" and _binds(part, free_variables(consequence)):
+        if (
+            isinstance(part, Iteration)
+            and part.name == "exists"
+            and _binds(part, free_variables(consequence))
+        ):
             others = conjunction(*(other for other in parts if other is not part))
-            return implication(others, for_all(part.source, part.variables, implication(part.body, consequence)))
+            return implication(
+                others, for_all(part.source, part.variables, implication(part.body, consequence))
+            )
     consequence = conjunction(*(part for part in operands("and", consequence) if part not in parts))
     if condition == TRUE or consequence == TRUE:
         return consequence

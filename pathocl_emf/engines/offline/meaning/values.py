@@ -32,9 +32,13 @@ def _measured(phrase: s.Measured, scope: Scope) -> Referents:
         timed = scope.compared is not None and is_moment(scope.compared)
         if t.class_of(referent.term) is None:
             # "before the incident happened", where the model has only the incident's date.
-            found = [(Referent(referent.term), named)] * (timed and is_moment(referent.term) and not phrase.verb.senses)
+            found = [(Referent(referent.term), named)] * (
+                timed and is_moment(referent.term) and not phrase.verb.senses
+            )
         elif timed or phrase.verb.implied or phrase.verb.head in ("hold", "have", "contain"):
-            found = list(measures(referent.term, replace(_ANY_AMOUNT, dimension=phrase.verb, temporal=timed), named))
+            found = list(
+                measures(referent.term, replace(_ANY_AMOUNT, dimension=phrase.verb, temporal=timed), named)
+            )
         else:
             found = list(named_measures(referent.term, phrase.verb, named))
         for value, after in found:
@@ -111,7 +115,7 @@ def _aggregated(function: str, referent: Referent, scope: Scope) -> Referents:
     elif group is None:
         # "the number of seats" where `seats` is a number; "the maximum age" where the model has only `age`.
         if t.is_number(referent.term) and function in ("count", "sum", "max", "min"):
-            for paid in scope.pay(0.05 if function == "count" else 0.7):
+            for paid in scope.pay(0.05 if function == "count" else 0.8):
                 yield referent, paid
     elif function in ("count", "size") and not t.is_number(referent.term):
         yield Referent(tally(group.term, scope.model), group.binders), scope
