@@ -11,7 +11,8 @@ from pathocl_emf.analysis.defaults import DEFAULT_BOUND, DEFAULT_TIMEOUT
 from pathocl_emf.analysis.encoding.decoding import Instance
 from pathocl_emf.analysis.encoding.limits import Deadline
 from pathocl_emf.analysis.encoding.problem import Question
-from pathocl_emf.analysis.search import holds, search
+from pathocl_emf.analysis.replay import holds
+from pathocl_emf.analysis.search import search
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.ocl.tree import Constraint
 

@@ -8,35 +8,33 @@ objects require are added and the search runs again, until the answer is a legal
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Literal
 
+from pathocl_emf.analysis.encoding.approximations import sampled_strings
 from pathocl_emf.analysis.encoding.backend import Solution, Solver
 from pathocl_emf.analysis.encoding.decoding import MAX_OBJECTS, Decoder, Instance
-from pathocl_emf.analysis.encoding.definitions import Definitions, member_key
+from pathocl_emf.analysis.encoding.definitions import Definitions
 from pathocl_emf.analysis.encoding.layout import MAX_RAISED, Layout, requirements
 from pathocl_emf.analysis.encoding.limits import Deadline, OutOfTime, Undecided
 from pathocl_emf.analysis.encoding.links import without_cycles
 from pathocl_emf.analysis.encoding.polishing import Polisher
 from pathocl_emf.analysis.encoding.population import Scale
-from pathocl_emf.analysis.encoding.problem import Problem, Question, operation_of
+from pathocl_emf.analysis.encoding.problem import Problem, Question
 from pathocl_emf.analysis.encoding.terms import Term, all_of, any_of, eq, le, not_, or_
 from pathocl_emf.analysis.encoding.usage import Usage
 from pathocl_emf.analysis.encoding.world import World
+from pathocl_emf.analysis.replay import holds
 from pathocl_emf.analysis.validation.structure import breaches
 from pathocl_emf.model.class_model import ClassModel
-from pathocl_emf.model.state import Invocation
-from pathocl_emf.ocl.checker import check_embedded
-from pathocl_emf.ocl.evaluation import EvaluationError, Evaluator
-from pathocl_emf.ocl.tree import Constraint, Dialect
+from pathocl_emf.ocl.evaluation import EvaluationError
+from pathocl_emf.ocl.tree import Constraint
 
 _REPLAYS = 4
 _MANY_SLOTS = 32
 _MAX_LISTED = 12
-_MAX_STEPS = 20_000_000
 # After this many rounds of adding required links, a legal instance is worth more than the very smallest.
 _PATIENT_ROUNDS = 3
 
@@ -55,41 +53,6 @@ class Outcome:
 
 class _Unconfirmed(Undecided):
     """The solver has a solution, but none that the evaluator agrees with."""
-
-
-@lru_cache(maxsize=8)
-def _own_definitions(model: ClassModel) -> tuple[Constraint, ...]:
-    dialect = Dialect.USE if model.format == "use" else Dialect.ECLIPSE
-    return tuple(
-        c
-        for checked in check_embedded(model, dialect, linked=True)
-        if checked.valid
-        for c in checked.constraints
-    )
-
-
-def definitions_for(model: ClassModel, further: Iterable[Constraint] = ()) -> list[Constraint]:
-    """The model's own bodies and derivations, and then those among some further clauses."""
-    return [c for c in (*_own_definitions(model), *further) if c.kind in ("body", "derive", "def")]
-
-
-def holds(constraints: Iterable[Constraint], instance: Instance, definitions: Sequence[Constraint]) -> bool:
-    """Whether the evaluator finds all of some constraints true of an instance."""
-    for constraint in constraints:
-        call = instance.call if constraint.kind in ("pre", "post") else None
-        if constraint.kind != "inv" and not (call and _is_about(constraint, call)):
-            continue
-        evaluator = Evaluator(
-            instance.state, constraint.dialect, definitions, exact=True, max_steps=_MAX_STEPS
-        )
-        if not evaluator.holds(constraint, call):
-            return False
-    return True
-
-
-def _is_about(condition: Constraint, call: Invocation) -> bool:
-    inherited = call.after.model.is_subclass(call.receiver.class_name, condition.context)
-    return inherited and member_key(operation_of(condition)) == member_key(call.operation)
 
 
 def search(
@@ -122,6 +85,8 @@ class _Search:
         self._model = model
         self._question = question
         self._definitions = definitions
+        self._promised = bound
+        # The bound of the attempt at hand.
         self._bound = bound
         self._deadline = deadline
         self._purpose = purpose
@@ -132,36 +97,32 @@ class _Search:
         self._most_objects = MAX_OBJECTS
 
     def run(self) -> Outcome:
-        small = self._with_few()
-        if small is None:
-            return self._in_full()
-        if self._purpose == "witness" and small.instance:
-            # A smaller witness may have been missed, one with more objects of a single class.
-            self._most_objects = len(small.instance.state.objects) - 1
-            with suppress(Undecided):
-                if (
-                    self._most_objects > 1
-                    and (smaller := self._attempt(Scale.SINGLE, {}, self._deadline.share(0.25))).found
-                ):
-                    return smaller
-        return small
-
-    def _with_few(self) -> Outcome | None:
-        """An answer with one or two objects of each class. That mostly does, at a fraction of the cost."""
-        bound = self._bound
         slots = len(self._layout({}).slots)
-        tiny = self._purpose == "any" or slots > 4 * _MANY_SLOTS
+        tiny = self._purpose == "any" or slots > 4 * _MANY_SLOTS or self._usage.needs_spelling
         small = tiny or self._purpose == "existence" or slots > _MANY_SLOTS or self._usage.unfolds
-        sizes = (1,) * tiny + (2,) * small
-        try:
-            for self._bound in (size for size in sizes if size < bound):
-                if (outcome := self._attempt(Scale.SINGLE, {}, self._deadline.share(0.5))).found:
-                    return outcome
-        except (_Unconfirmed, OutOfTime):
-            pass
-        finally:
-            self._bound = bound
-        return None
+        return self._with_few(Scale.SINGLE, (1,) * tiny + (2,) * small, self._deadline) or self._in_full()
+
+    def _with_few(self, scale: Scale, sizes: Sequence[int], deadline: Deadline) -> Outcome | None:
+        """An answer with one or two slots for each class. That mostly does, at a fraction of the cost."""
+        if self._purpose == "example":
+            # One object of a class seldom shows what a constraint is about.
+            sizes = sorted(
+                sizes, key=lambda size: size == 1 and len(self._layout({}).slots) <= 4 * _MANY_SLOTS
+            )
+        found = Outcome(False)
+        for size in (size for size in sizes if size < self._promised):
+            self._bound = size
+            with suppress(_Unconfirmed, OutOfTime):
+                if (found := self._attempt(scale, {}, deadline.share(0.4))).found:
+                    break
+        self._bound = self._promised
+        if self._purpose == "witness" and found.instance and len(found.instance.state.objects) > 2:
+            # A smaller witness may have been missed, one that takes more slots of a single class.
+            self._most_objects = len(found.instance.state.objects) - 1
+            with suppress(Undecided):
+                if (smaller := self._attempt(scale, {}, deadline.share(0.25))).found:
+                    return smaller
+        return found if found.found else None
 
     def _in_full(self) -> Outcome:
         outcome = self._attempt(Scale.SINGLE, {}, self._deadline)
@@ -209,18 +170,26 @@ class _Search:
 
     def _with_crowds(self, deadline: Deadline) -> Outcome:
         """Let each object stand for a crowd, so that a count can reach any number."""
-        checked = None
+        if self._is_ruled_out(deadline.share(0.5)):
+            return Outcome(False)
+        if self._purpose == "existence":
+            return Outcome(True)
+        further = set(self._further)
+        if found := self._with_few(Scale.COPIES, (2,), deadline):
+            return found
         for scale in (Scale.COPIES, Scale.NESTED):
-            if checked != self._further:
-                checked = set(self._further)
-                if not self._is_satisfiable(self._problem(Scale.LOOSE, {}, deadline), Solver(), deadline):
-                    return Outcome(False)
-            if self._purpose == "existence":
-                return Outcome(True)
-            with suppress(_Unconfirmed):
-                if (outcome := self._attempt(scale, {}, deadline)).found:
+            with suppress(_Unconfirmed, OutOfTime):
+                if (outcome := self._attempt(scale, {}, deadline.share(0.5))).found:
                     return outcome
-        raise Undecided("no large instance could be built to settle it")
+        if further != self._further and self._is_ruled_out(deadline):
+            return Outcome(False)
+        raise Undecided("no large instance was found that settles it")
+
+    def _is_ruled_out(self, deadline: Deadline) -> bool:
+        """Whether there is shown to be no answer, whatever numbers the counts take."""
+        with suppress(OutOfTime):
+            return not self._is_satisfiable(self._problem(Scale.LOOSE, {}, deadline), Solver(), deadline)
+        return False
 
     def _layout(self, demand: Mapping[str, int]) -> Layout:
         return Layout(self._usage, self._further, self._bound, demand)
@@ -242,6 +211,8 @@ class _Search:
         rounds = 0
         while True:
             problem, solver = self._problem(scale, demand, deadline), Solver()
+            if self._usage.needs_spelling and self._bound == 1 < self._promised:
+                solver.add(sampled_strings(problem.world), deadline)
             solution = self._is_satisfiable(problem, solver, deadline)
             if solution is None or self._purpose == "existence":
                 return Outcome(solution is not None)
@@ -262,7 +233,7 @@ class _Search:
         )
         solver.add(exact, deadline)
         solution = first if first.holds(exact) else solver.check([], deadline)
-        reason = "the constraint uses an operation or a range that the solver can only approximate"
+        reason = "the constraint uses something that the solver can only approximate"
         lacking = {slot for slot in layout.slots if layout.lacking(slot.class_name)}
         for _ in range(_REPLAYS):
             if solution is None:

@@ -69,7 +69,7 @@ def clauses_of(model: ClassModel, rows: Iterable[Checked]) -> list[Clause]:
 def instance_row(instance: Instance | None) -> dict[str, object] | None:
     from pathocl_emf.formats.instances import write_soil
 
-    return instance and wording.instance_json(instance) | {"soil": write_soil(instance.state)}
+    return wording.instance_json(instance) | {"soil": write_soil(instance.state)} if instance else None
 
 
 def comparison_row(comparison: Comparison) -> dict[str, object]:

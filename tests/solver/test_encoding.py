@@ -21,7 +21,7 @@ from pathocl_emf.analysis.encoding.problem import Problem, Question
 from pathocl_emf.analysis.encoding.usage import Usage
 from pathocl_emf.analysis.encoding.values import Scalar, only
 from pathocl_emf.analysis.encoding.world import World
-from pathocl_emf.analysis.search import definitions_for
+from pathocl_emf.analysis.replay import definitions_for
 from pathocl_emf.model.types import INTEGER, REAL
 from pathocl_emf.ocl.checker import check_candidate
 from pathocl_emf.ocl.evaluation import Collection, Evaluator, Invalid

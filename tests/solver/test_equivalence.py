@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from pathocl_emf.analysis.equivalence import compare, triviality
-from pathocl_emf.analysis.search import definitions_for, holds
+from pathocl_emf.analysis.replay import definitions_for, holds
 from pathocl_emf.analysis.wording import describe_witness
 from pathocl_emf.ocl.tree import Dialect
 

@@ -6,13 +6,27 @@ sample arguments are known, and a witness must keep to those.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
 
 from pathocl_emf.analysis.encoding.limits import Undecided
 from pathocl_emf.analysis.encoding.operations import Semantics
-from pathocl_emf.analysis.encoding.terms import Constant, Node, Sort, Term, all_of, any_of, eq, function
+from pathocl_emf.analysis.encoding.terms import (
+    Constant,
+    Node,
+    Sort,
+    Term,
+    all_of,
+    and_,
+    any_of,
+    eq,
+    function,
+    implies,
+    not_,
+)
+from pathocl_emf.analysis.encoding.usage import Usage
 from pathocl_emf.analysis.encoding.values import Scalar
 from pathocl_emf.analysis.encoding.world import SORTS, World
 from pathocl_emf.errors import PathOCLError
@@ -38,6 +52,9 @@ _SAMPLES = (
     "A1",
 )
 _MAX_ROWS = 200
+_LETTERS = "aA1 .@-_"
+_BRANCH = re.compile(r"(?:\\.|\[[^]]*\]|[^|])+")
+_ATOM = re.compile(r"(\\.|\[[^]]*\]|[^()^$*+?])([*+?]|\{(\d{1,9})(?:,\d*)?\})?")
 
 
 def tabulated(where: Semantics, family: str, name: str, operands: Sequence[Scalar], result: Type) -> Scalar:
@@ -47,21 +64,18 @@ def tabulated(where: Semantics, family: str, name: str, operands: Sequence[Scala
     assert found is not None
     sort = SORTS.get(result, world.texts.sort)
     label = f"{family}.{name}.{where.use}"
-
-    def outcome(arguments: Sequence[Term]) -> tuple[Term, Term]:
-        return function(label, arguments, sort), function(f"{label}.fails", arguments, Sort.BOOL)
-
+    arguments = [operand.term for operand in operands]
+    value, fails = function(label, arguments, sort), function(f"{label}.fails", arguments, Sort.BOOL)
     rows: list[Term] = []
     for row in islice(product(*(_samples(world, operand) for operand in operands)), _MAX_ROWS):
-        arguments = [_as_term(world, constant) for constant in row]
+        rows.append(
+            all_of(eq(term, _as_term(world, given)) for term, given in zip(arguments, row, strict=True))
+        )
         computed = _compute(found.function, row)
-        value, fails = outcome(arguments)
-        world.facts.append(eq(fails, computed is None))
-        if computed is not None:
-            world.facts.append(eq(value, _as_term(world, computed)))
-        rows.append(all_of(eq(operand.term, term) for operand, term in zip(operands, arguments, strict=True)))
+        known = fails if computed is None else and_(not_(fails), eq(value, _as_term(world, computed)))
+        # Stated as facts about the function at each sample, these make z3's search for strings stall.
+        world.facts.append(implies(rows[-1], known))
     world.faithful.append(any_of(rows))
-    value, fails = outcome([operand.term for operand in operands])
     total = name in ("toUpperCase", "toLowerCase", "trim", "toString", "toBoolean", "matches", "lastIndexOf")
     return Scalar(result, value) if total else where.failing(Scalar(result, value), fails)
 
@@ -86,13 +100,46 @@ def _samples(world: World, operand: Scalar) -> list[Constant]:
         return [operand.term if text is None else text]
     if operand.type == BOOLEAN:
         return [False, True]
-    near = sorted({int(number) + step for number in usage.numbers for step in (-1, 0, 1)})
     if operand.type != STRING:
+        near = _near(usage)
         spelt = (int(text) for text in sorted(usage.strings) if text.isdecimal())
         numbers = dict.fromkeys([*near, *(n * n for n in near), *spelt, -1, 0, 1, 2, 4, 10])
         return [Fraction(number) if operand.type == REAL else number for number in numbers]
+    return list(_sample_texts(usage))
+
+
+def _near(usage: Usage) -> list[int]:
+    return sorted({int(number) + step for number in usage.numbers for step in (-1, 0, 1)})
+
+
+def _sample_texts(usage: Usage) -> list[str]:
     named = [
-        form for text in sorted(usage.strings) for form in (text, text.lower(), text.upper(), f"{text} ")
+        form
+        for text in sorted(usage.strings)
+        for form in (text, text.lower(), text.upper(), f"{text} ", f"{text}bc", f"ab{text}", f"ab{text}cd")
     ]
-    sized = [letter * number for number in near if 0 < number < 100 for letter in "aA1"]
-    return list(dict.fromkeys([*named, *_SAMPLES, *map(str, near), *sized]))
+    named += (text for pattern in sorted(usage.patterns) for text in _matching(pattern))
+    sized = [letter * number for number in _near(usage) if 0 < number < 100 for letter in "aA1"]
+    return list(dict.fromkeys([*named, *_SAMPLES, *map(str, _near(usage)), *sized]))
+
+
+def sampled_strings(world: World) -> Term:
+    """That every string attribute holds a sample. z3 finds those at once where its own search stalls."""
+    samples = _sample_texts(world.usage)
+    strings = (v for v in world.fields.values() if isinstance(v, Scalar) and v.type == STRING)
+    return all_of(any_of(eq(value.term, text) for text in samples) for value in strings)
+
+
+def _matching(pattern: str) -> Iterator[str]:
+    """Strings that a regular expression is likely to match. Groups are read as if they were not there."""
+    for branch, extra in product(_BRANCH.findall(pattern), (0, 1)):
+        pieces = []
+        for atom, sign, least in _ATOM.findall(branch):
+            count = int(least) if least else int(sign not in ("*", "?"))
+            more = extra * (sign in ("*", "+", "?") or "," in sign)
+            try:
+                letter = next((c for c in _LETTERS + atom if re.fullmatch(atom, c)), "")
+            except re.error:
+                letter = ""
+            pieces.append(letter * min(count + more, 200))
+        yield "".join(pieces)

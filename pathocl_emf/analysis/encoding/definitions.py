@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Operation, Property
@@ -48,3 +49,11 @@ def contributors(model: ClassModel, class_name: str, member: Property) -> list[P
         for other in model.properties(class_name).values()
         if other.name != member.name and member.name in (*other.redefines, *(other.subsets * member.union))
     ]
+
+
+@lru_cache(maxsize=8)
+def gathering_associations(model: ClassModel) -> frozenset[str | None]:
+    """The associations that may have an end which is a union, or which is redefined."""
+    members = [member for declared in model.classes.values() for member in declared.properties]
+    redefined = {name for member in members for name in member.redefines}
+    return frozenset(member.association for member in members if member.union or member.name in redefined)

@@ -66,6 +66,7 @@ class Usage:
         self.needs_order = False
         self.needs_spelling = False
         self.strings: set[str] = set()
+        self.patterns: set[str] = set()
         self.numbers: set[float] = set()
         # Whether a number of objects goes into a value other than by a comparison with a literal.
         self._counts_freely = False
@@ -159,6 +160,8 @@ class Usage:
                 self._compare(node.source)
         elif node.family == "String":
             self.needs_spelling |= node.name in _SPELLING
+            if node.name == "matches" and isinstance(pattern := node.arguments[0], Literal):
+                self.patterns.add(str(pattern.value))
         elif node.family == "Number" and node.name in ("+", "-"):
             constants = (part.value for part in tree.children(node) if isinstance(part, Literal))
             self._growth += sum(abs(number) for number in constants if isinstance(number, int | float))

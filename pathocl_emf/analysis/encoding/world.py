@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from pathocl_emf.analysis.encoding.definitions import contributors, gathering_associations
 from pathocl_emf.analysis.encoding.layout import Layout
 from pathocl_emf.analysis.encoding.limits import Deadline, Unsupported
-from pathocl_emf.analysis.encoding.links import Links, keep_containment
+from pathocl_emf.analysis.encoding.links import Ends, Links, keep_containment
 from pathocl_emf.analysis.encoding.population import Population, Scale
 from pathocl_emf.analysis.encoding.terms import (
     Sort,
@@ -90,7 +91,7 @@ class World:
         self.texts = Texts(self.facts, spelt=usage.needs_spelling)
         # Conditions under which the encoding of an expression leaves out part of its value.
         self.cut_short: list[Term] = []
-        # Conditions under which the operations that are only approximated have their true values.
+        # Conditions under which what is only approximated is as it would really be.
         self.faithful: list[Term] = []
         self.fields: dict[Field, Value] = {}
         self.answers: list[Answer] = []
@@ -100,11 +101,16 @@ class World:
 
     def _add_links(self) -> None:
         usage = self.usage
+        gathering = gathering_associations(self.model)
         for association in self.layout.associations:
             self.deadline.remaining()
             name = association.name
             after = Links(self.population, association, before=False, ordered=usage.needs_order)
             self.links[name, False] = self.links[name, True] = after
+            if name in gathering:
+                self.faithful += (
+                    not_(link) for ends, link in after.linked.items() if self._is_gathered(after, ends)
+                )
             if self.two_states and (usage.turnover or name in usage.earlier):
                 self.links[name, True] = Links(
                     self.population, association, before=True, ordered=usage.needs_order
@@ -112,6 +118,19 @@ class World:
                 self.facts += _same_ends(self.links[name, True], after)
         for before in (False, True)[: 1 + self.two_states]:
             self.facts += keep_containment(self.compositions(before))
+
+    def _is_gathered(self, links: Links, ends: Ends) -> bool:
+        """Whether a link belongs in an association that redefines or subsets this one, and not here."""
+        association = links.association
+        if any(end.multiplicity.lower for end in association.ends):
+            return False
+        return any(
+            member.association == association.name
+            and (member.union or contributors(self.model, slot.class_name, member))
+            for slot in ends
+            for end in association.ends
+            if (member := self.model.properties(slot.class_name).get(end.role))
+        )
 
     def take_facts(self) -> list[Term]:
         """The facts that have been stated since the last call."""

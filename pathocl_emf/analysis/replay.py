@@ -1,0 +1,52 @@
+"""The evaluator's word on an instance that the solver has found."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from pathocl_emf.analysis.encoding.decoding import Instance
+from pathocl_emf.analysis.encoding.definitions import member_key
+from pathocl_emf.analysis.encoding.problem import operation_of
+from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.model.state import Invocation
+from pathocl_emf.ocl.checker import check_embedded
+from pathocl_emf.ocl.evaluation import Evaluator
+from pathocl_emf.ocl.tree import Constraint, Dialect
+
+_MAX_STEPS = 20_000_000
+
+
+@lru_cache(maxsize=8)
+def _own_definitions(model: ClassModel) -> tuple[Constraint, ...]:
+    dialect = Dialect.USE if model.format == "use" else Dialect.ECLIPSE
+    return tuple(
+        c
+        for checked in check_embedded(model, dialect, linked=True)
+        if checked.valid
+        for c in checked.constraints
+    )
+
+
+def definitions_for(model: ClassModel, further: Iterable[Constraint] = ()) -> list[Constraint]:
+    """The model's own bodies and derivations, and then those among some further clauses."""
+    return [c for c in (*_own_definitions(model), *further) if c.kind in ("body", "derive", "def")]
+
+
+def holds(constraints: Iterable[Constraint], instance: Instance, definitions: Sequence[Constraint]) -> bool:
+    """Whether the evaluator finds all of some constraints true of an instance."""
+    for constraint in constraints:
+        call = instance.call if constraint.kind in ("pre", "post") else None
+        if constraint.kind != "inv" and not (call and _is_about(constraint, call)):
+            continue
+        evaluator = Evaluator(
+            instance.state, constraint.dialect, definitions, exact=True, max_steps=_MAX_STEPS
+        )
+        if not evaluator.holds(constraint, call):
+            return False
+    return True
+
+
+def _is_about(condition: Constraint, call: Invocation) -> bool:
+    inherited = call.after.model.is_subclass(call.receiver.class_name, condition.context)
+    return inherited and member_key(operation_of(condition)) == member_key(call.operation)
