@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -7,6 +8,7 @@ from benchmarks.evaluation_agreement import use_shell
 from pathocl_emf.errors import InputError
 from pathocl_emf.formats.instances import read_instance, write_soil, write_xmi
 from pathocl_emf.formats.use.export import export_use
+from pathocl_emf.model.elements import Package
 from pathocl_emf.model.state import State
 from use_bridge.installation import find_use
 
@@ -163,3 +165,10 @@ def test_use_loads_what_is_written(club, works, data, use_home, tmp_path):
         output = use_shell(find_use(use_home), model, [f'open -q "{script}"', f"? {question}"])
         assert f"-> {answer} : " in output
         assert "rror" not in output and "<input>" not in output
+
+
+def test_written_xmi_says_where_its_package_is(club, tmp_path):
+    packages = (Package(("types",)), *club.model.packages)
+    state = State(replace(club.model, packages=packages, path=str(tmp_path / "my club.ecore")))
+    state.create("Team")
+    assert 'club ../my%20club.ecore#/1"' in write_xmi(state, tmp_path / "out" / "a.xmi")

@@ -77,13 +77,19 @@ class _Writer:
                 Path(os.path.relpath(file, self._target.parent)).as_posix() if self._target else file.name
             )
             places = [
-                f"{package.uri} {quote(address)}"
-                + f"#//{'/'.join(package.path[1:])}" * (len(package.path) > 1)
+                f"{package.uri} {quote(address)}{self._fragment(package)}"
                 for package in self._prefixes
                 if package.path in own
             ]
             declared += [f'xsi:schemaLocation="{_escaped(" ".join(places))}"'] if places else []
         return "\n    ".join(declared)
+
+    def _fragment(self, package: Package) -> str:
+        """Where a package stands in the model's file, which may have several roots."""
+        roots = [other.path[0] for other in self._model.packages if len(other.path) == 1]
+        number = roots.index(package.path[0]) if package.path and package.path[0] in roots else 0
+        steps = "".join(f"/{quote(name)}" for name in package.path[1:])
+        return f"#/{number or ''}{steps}" if number or steps else ""
 
     def _type_name(self, class_name: str) -> str:
         found = self._model.classes[class_name]
