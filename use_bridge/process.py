@@ -109,6 +109,7 @@ def _command(installation: UseInstallation, folder: Path) -> list[str]:
         str(installation.java),
         "-XX:-UsePerfData",  # a killed JVM would leave its counters in the temporary folder
         "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",  # the optimising compiler costs more than it saves in a run like this
         "-Djava.awt.headless=true",
         "-Dfile.encoding=UTF-8",
         "-Dstdout.encoding=UTF-8",
