@@ -94,7 +94,11 @@ class _Writer:
     def _type_name(self, class_name: str) -> str:
         found = self._model.classes[class_name]
         package = next((p for p in self._model.packages if p.path == found.package), Package(found.package))
-        package = Package(package.path, package.uri or f"urn:{quote(self._model.name)}", package.prefix)
+        package = Package(
+            package.path,
+            package.uri or "urn:" + quote(".".join(package.path) or self._model.name),
+            package.prefix,
+        )
         if package not in self._prefixes:
             prefix = xml_name(package.prefix or (package.path or ("model",))[-1])
             while prefix in ("xmi", "xsi", "xml", *self._prefixes.values()):
