@@ -33,12 +33,16 @@ def test_a_command_prints_what_is_shown(pathocl, models, tmp_path, monkeypatch, 
     assert outcome.code in (0, 1), outcome.stderr
     printed = "\n".join(line.rstrip() for line in outcome.stdout.splitlines())
     assert printed
-    assert doctest.OutputChecker().check_output(shown.strip() or "...", printed.strip(), doctest.ELLIPSIS), printed
+    assert doctest.OutputChecker().check_output(shown.strip() or "...", printed.strip(), doctest.ELLIPSIS), (
+        printed
+    )
 
 
 def test_the_python_examples_hold(monkeypatch):
     monkeypatch.chdir(ROOT)
-    failed, attempted = doctest.testfile(str(ROOT / "docs" / "api.md"), module_relative=False, encoding="utf-8")
+    failed, attempted = doctest.testfile(
+        str(ROOT / "docs" / "api.md"), module_relative=False, encoding="utf-8"
+    )
     assert (failed, attempted > 0) == (0, True)
 
 

@@ -26,6 +26,8 @@ def read_candidates(path: Path) -> dict[str, Attempt]:
     for row in _rows(path):
         error = None if row.ocl else cell_text(row.cells.get("error")) or None
         found.setdefault(row.case, []).append(Candidate(row.ocl or None, None, error=error))
+    if not found:
+        raise InputError(path, "holds no candidates")
     return {case: Attempt(tuple(candidates)) for case, candidates in found.items()}
 
 

@@ -7,6 +7,7 @@ from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
 
+from pathocl_emf.scoring.plan import Plan
 from pathocl_emf.scoring.results import Experiment, Judgement, Method, Outcome
 from pathocl_emf.scoring.statistics import McNemar, Share
 from use_bridge.categories import Category
@@ -56,6 +57,8 @@ class SizePoint(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class MethodSummary:
     name: str
+    # What its prompts are called: the offline engine sends none, so they go by their strategy.
+    prompts_name: str
     baseline: bool
     at_k: tuple[AtK, ...]
     single: Scores
@@ -91,19 +94,21 @@ def summarise(experiment: Experiment, prices: Prices) -> Summary:
     return Summary(
         len(outcomes),
         sum(outcome.has_reference for outcome in outcomes),
-        tuple(_summarise(method, prices) for method in experiment.methods),
+        tuple(_summarise(method, experiment.plan, prices) for method in experiment.methods),
         tuple(test for pair in combinations(answering, 2) for test in _tests(*pair)),
     )
 
 
-def _summarise(method: Method, prices: Prices) -> MethodSummary:
+def _summarise(method: Method, plan: Plan, prices: Prices) -> MethodSummary:
     outcomes = method.outcomes
     single = _scores([(bool(o.answer), [o.answer_judgement]) for o in outcomes])
     candidates = [candidate for outcome in outcomes for candidate in outcome.attempt.candidates]
     errors = Counter(j.category or Category.OTHER for o in outcomes for j in o.judgements if j.valid is False)
     first_prompts = [len(o.attempt.prompts[0].classes) for o in outcomes if o.attempt.prompts]
+    options = plan.methods.get(method.name)
     return MethodSummary(
         method.name,
+        options.strategy.value if options else method.name,
         method.baseline,
         tuple(_at_k(outcomes, k, prices) for k in KS),
         single,

@@ -152,7 +152,8 @@ def no_such_column(
 ) -> InputError:
     wanted = repr(column) if column else "'english' or 'text'"
     names = ", ".join(repr(name[:40]) for name in found if name) or "none"
-    return InputError(path, f"has no column {wanted} (found: {names}); name one with --column", line)
+    hint = "" if column else "; name one with --column"
+    return InputError(path, f"has no column {wanted} (found: {names}){hint}", line)
 
 
 def unused_name(name: str, taken: Sequence[str]) -> str:

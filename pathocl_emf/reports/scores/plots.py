@@ -55,7 +55,7 @@ def _draw(methods: Sequence[MethodSummary], correctness: bool) -> Iterator[tuple
         axes = _share_axes("K")
         for method in covering:
             shares = [row.coverage.value for row in method.at_k]
-            axes.plot(KS, shares, "o-", color=colours[method.name], label=method.name)
+            axes.plot(KS, shares, "o-", color=colours[method.name], label=method.prompts_name)
         axes.set_xticks(KS)
         yield "One of the first K prompts holds every class of the reference", axes
     if prompted := [method for method in methods if method.sizes]:
@@ -108,7 +108,7 @@ def _sizes(methods: Sequence[MethodSummary], colours: dict[str, str]) -> Axes:
     )
     for method in methods:
         classes, sizes = [p.classes for p in method.sizes], [p.first_prompt for p in method.sizes]
-        axes.plot(classes, sizes, "o", markersize=4, color=colours[method.name], label=method.name)
+        axes.plot(classes, sizes, "o", markersize=4, color=colours[method.name], label=method.prompts_name)
     axes.set_ylim(0, None)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     return axes

@@ -131,7 +131,7 @@ def _costs(methods: Sequence[MethodSummary]) -> Grid:
 def _coverage(methods: Sequence[MethodSummary]) -> Grid:
     prompted = [method for method in methods if method.at_k[0].coverage.total]
     rows = [
-        [m.name, *(_percent(row.coverage) for row in m.at_k), f"{m.classes_in_first_prompt:.1f}"]
+        [m.prompts_name, *(_percent(row.coverage) for row in m.at_k), f"{m.classes_in_first_prompt:.1f}"]
         for m in prompted
     ]
     header = ["Method", *(f"K = {row.k}" for row in methods[0].at_k), "Classes in the first"]
@@ -153,5 +153,5 @@ def _sizes(methods: Sequence[MethodSummary]) -> Grid:
         ]
         for point in (prompted[0].sizes if prompted else ())
     ]
-    header = ["Model", "Classes", *(method.name for method in prompted), "Whole model"]
+    header = ["Model", "Classes", *(method.prompts_name for method in prompted), "Whole model"]
     return Grid("Characters in the first prompt, by model size", header, rows)
