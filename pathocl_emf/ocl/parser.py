@@ -151,9 +151,9 @@ class Parser(LiteralParser):
             return self._qualified()
         if following == "->" and self.texts[at + 2] == "allInstances":
             self.mend("syntax", "'allInstances' follows its class after a dot", self.span(at + 1), ".")
-            return self._extent([self.word()])
+            return self._extent([self.name()])
         if following == "." and kinds[at + 2] in ("allInstances", "byUseId"):
-            return self._extent([self.word()])
+            return self._extent([self.name()])
         if self.texts[at] == "Map" and following in ("(", "{") and not self.use:
             return self.collection_literal()
         if following == NAME and self.mend_case("not", "if", "let"):
