@@ -61,7 +61,7 @@ class Synthesizer:
         self._atlas = Atlas(model)
 
     def synthesize(self, sentence: str, context: str | None = None, k: int = 1) -> Synthesis:
-        """Up to `k` readings, and the rival of an ambiguous one. `context` is `Class` or `Class::operation`."""
+        """Up to `k` readings, and the rival of an ambiguous one. `context` is `Class` or `Class::name`."""
         sentence, remarked = cues.split_context(sentence)
         if len(sentence) > 20 * _MOST_WORDS or len(tokens := tokenize(sentence)) > _MOST_WORDS:
             return Synthesis(reason=f"the rule has more than {_MOST_WORDS} words; split it into shorter ones")

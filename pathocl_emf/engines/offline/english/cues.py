@@ -9,8 +9,9 @@ from pathocl_emf.engines.offline.english.tokens import Token
 
 _MAY = re.compile(r"\b(may|can|could|might|allowed to|permitted to|able to|free to|optional(ly)?)\b")
 _LIMITS = re.compile(
-    r"\b(not|no|never|none|nobody|nothing|neither|only|just|single|solely|exclusively|unless|except|most|least|up to|must|shall"
-    r"|should|maximum|max|minimum|less|fewer|between|exactly|either|from \S+ to|\d+ to \d+|to be|before)\b"
+    r"\b(not|no|never|none|nobody|nothing|neither|only|just|single|solely|exclusively|unless|except"
+    r"|most|least|up to|must|shall|should|maximum|max|minimum|less|fewer|between|exactly|either"
+    r"|from \S+ to|\d+ to \d+|to be|before)\b"
 )
 _AFTERWARDS = re.compile(
     r"\b(after|afterwards|once|becomes?|will|now|no longer|(when|if) .* ha(s|ve) been|upon|following)\b"
@@ -18,9 +19,7 @@ _AFTERWARDS = re.compile(
 _BEFOREHAND = re.compile(
     r"\b(must|may|can|shall|should|only|requires?|needs?|ha(s|ve) to|before|allowed|permitted|forbidden|possible)\b"
 )
-_NAMED_CONTEXT = re.compile(
-    r"\(\s*(?:use|using|with|in)\s+(?:the\s+)?(\w+)\s+as\s+(?:an?\s+|the\s+)?context\s*\)", re.I
-)
+_NAMED_CONTEXT = re.compile(r"\(\s*(?:use|using|with|in) (?:the )?(\w+) as (?:an? |the )?context\)", re.I)
 
 
 def _text(tokens: Sequence[Token]) -> str:
@@ -33,7 +32,7 @@ def merely_permits(tokens: Sequence[Token]) -> bool:
 
 
 def tells_outcome(tokens: Sequence[Token]) -> bool:
-    """Whether a sentence about an operation says what the call brings about, rather than when it is allowed."""
+    """Whether a sentence says what a call brings about, rather than when it is allowed."""
     text = _text(tokens)
     if re.search(r"\b(only (\w+ ){0,6}(after|once)|(can|may) (not|no longer|never))\b", text):
         return False
@@ -53,6 +52,6 @@ def is_transitive(tokens: Sequence[Token]) -> bool:
 
 
 def split_context(sentence: str) -> tuple[str, str | None]:
-    """The sentence without a remark such as "(use Person as context)", and the class that the remark names."""
+    """The sentence without a remark such as "(use Person as context)", and the class that it names."""
     remark = _NAMED_CONTEXT.search(sentence)
     return (sentence.replace(remark.group(), ""), remark.group(1)) if remark else (sentence, None)

@@ -282,3 +282,9 @@ class Topic:
 
 
 Clause: TypeAlias = Statement | Existence | Connected | Otherwise | Denial | Topic
+
+
+YOU = Pronoun("you")
+RESULT = Pronoun("result")
+# The possessor that was named last.
+THAT = Pronoun("that owner", possessive=True)

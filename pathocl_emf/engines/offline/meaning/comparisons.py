@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pathocl_emf.engines.offline.english import syntax as s
-from pathocl_emf.engines.offline.english.building import LIMIT, mirrored
+from pathocl_emf.engines.offline.english.building.scales import LIMIT, mirrored
 from pathocl_emf.engines.offline.meaning import terms as t
 from pathocl_emf.engines.offline.meaning.measures import comparable, counterparts, measures, named_measures
 from pathocl_emf.engines.offline.meaning.quantifiers import distributed, quantified

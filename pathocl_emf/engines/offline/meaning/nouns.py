@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pathocl_emf.engines.offline.english import syntax as s
-from pathocl_emf.engines.offline.english.building import wildcard
+from pathocl_emf.engines.offline.english.building.nominal import wildcard
 from pathocl_emf.engines.offline.lexicon.senses import Element, Name, Sense
 from pathocl_emf.engines.offline.meaning import terms as t
 from pathocl_emf.engines.offline.meaning.describing import Found, described
 from pathocl_emf.engines.offline.meaning.reaching import Reached, kind_cost, reach
 from pathocl_emf.engines.offline.meaning.scope import Binder, Link, Referent, Referents, Scope, holds, refer
 from pathocl_emf.model.elements import Class, Operation, Parameter, Property
-from pathocl_emf.ocl.tree import Expression, Navigation, OperationCall, Variable
+from pathocl_emf.ocl.tree import AllInstances, Expression, Navigation, OperationCall, Variable
 
 _UNNAMED_CONTEXT = 0.3
 _ALL_INSTANCES = 0.7
@@ -94,13 +94,13 @@ def _present(noun: s.Noun, scope: Scope) -> Referents:
     if (noun.determiner in ("count", "one of") and not pair) or noun.selector in ("other", "first", "last"):
         return
     definite = noun.determiner == "the"
-    if not scope.knows(scope.this):
+    if not scope.knows(scope.this) and not any(
+        isinstance(m.domain, AllInstances) and t.class_of(m.term) == t.class_of(scope.this)
+        for m in scope.mentions
+    ):
         quantifier = "no" if noun.determiner == "no" else "all"
         plain = (
-            bool(scope.mentions)
-            and not noun.modifiers
-            and not noun.name.plural
-            and noun.determiner != "every"
+            _is_present(scope) and not noun.modifiers and not noun.name.plural and noun.determiner != "every"
         )
         awkward = 0.15 * definite * (not scope.operation) + 0.25 * (
             not (scope.in_subject or scope.operation or plain)
@@ -165,7 +165,11 @@ def _parameter_fit(name: Name, parameter: Parameter, variable: Variable, scope: 
 
 def _implied(noun: s.Noun, scope: Scope) -> Referents:
     """A noun without a possessor belongs to something in the conversation, or means all of its class."""
+    # After "all X" of a whole class, some unnamed context object has no part to play.
+    everywhere = any(isinstance(m.domain, AllInstances) for m in scope.mentions) and not _is_present(scope)
     for term, cost in salient(scope):
+        if everywhere and term == scope.this:
+            continue
         for paid in scope.pay(
             cost + 0.1 + 0.2 * (noun.determiner in ("a", "every", "no") and scope.in_subject)
         ):
@@ -182,11 +186,18 @@ def _implied(noun: s.Noun, scope: Scope) -> Referents:
                 yield from described(noun, Found(reached), paid)
 
 
-def salient(scope: Scope) -> list[tuple[Expression, float]]:
+def _is_present(scope: Scope) -> bool:
+    """Whether the sentence has spoken of the context object, if only by way of something that it has."""
+    return bool(scope.operation) or any(t.root(m.domain or m.term) == scope.this for m in scope.mentions)
+
+
+def salient(scope: Scope, *, possessive: bool = True) -> list[tuple[Expression, float]]:
     """The objects that "it" may mean, the subject first."""
     subject = scope.subject if scope.subject is None or t.class_of(scope.subject) else t.holder(scope.subject)
-    ranked: list[tuple[Expression | None, float]] = [(subject, 0.15 * isinstance(subject, Navigation))]
-    ranked += [(scope.this, 0.1 if scope.mentions or scope.operation else _UNNAMED_CONTEXT)]
+    ranked: list[tuple[Expression | None, float]] = [
+        (subject, 0.15 * (possessive and isinstance(subject, Navigation)))
+    ]
+    ranked += [(scope.this, 0.1 if _is_present(scope) else _UNNAMED_CONTEXT)]
     ranked += [(mention.term, 0.2) for mention in reversed(scope.mentions)]
     ranked += [(parameter, 0.25) for parameter in scope.parameters]
     found: list[tuple[Expression, float]] = []
@@ -289,7 +300,10 @@ def _antecedents(pronoun: s.Pronoun, scope: Scope) -> Iterator[tuple[Expression,
         case "each other" if scope.subject is not None and (variable := t.root(scope.subject)):
             yield t.substitute(scope.subject, variable, t.twin(variable)), 0
         case "it" | "they":
-            yield from salient(scope)
+            candidates = salient(scope, possessive=pronoun.possessive)
+            yield from (
+                c for c in candidates if c[0] != scope.this or _is_present(scope) or len(candidates) == 1
+            )
             values = (m.term for m in reversed(scope.mentions) if t.class_of(m.term) is None)
             if not pronoun.possessive and (value := next(values, None)):
                 yield value, 0.05

@@ -12,7 +12,7 @@ from pathocl_emf.engines.offline.meaning import terms as t
 from pathocl_emf.engines.offline.meaning.routes import Route, words_of
 from pathocl_emf.engines.offline.meaning.scope import Link, Scope, Terms
 from pathocl_emf.model.elements import Association, Class, Operation, Property
-from pathocl_emf.model.types import ClassType, CollectionKind, CollectionType
+from pathocl_emf.model.types import BOOLEAN, CollectionKind, CollectionType
 from pathocl_emf.ocl.tree import Expression, Iteration, Navigation
 
 # A verb that the model does not know may still be its word for the only link between two classes.
@@ -214,7 +214,7 @@ def _route_cost(link: Link, steps: tuple[Property, ...], scope: Scope, named: El
     unnamed = (
         s
         for s in steps
-        if s is not named and not (link.verb and any(True for _ in _matches(link.verb, s, False, scope)))
+        if s is not named and not (link.verb and min(_matches(link.verb, s, False, scope), default=inf) < inf)
     )
     marked = sum(scope.atlas.markedness(step) for step in unnamed)
     return _verb_cost(link, steps, scope) + 0.35 * returns + marked * (1 if len(steps) > 1 else 0.5)
@@ -266,11 +266,9 @@ def _matches(verb: Name, step: Property, passive: bool, scope: Scope) -> Iterato
         elif isinstance(element, Class) and scope.atlas.related(step.owner, element.name):
             yield cost + 0.3
         elif isinstance(element, Property | Operation) and element.owner in (step.owner, step.target):
-            # A verb such as "borrow" shows in `borrowedOn` or `borrow()` too; a flag would say more than a link.
-            if not isinstance(element, Property) or not (
-                element.type == t.TRUE.type or isinstance(element.type, ClassType)
-            ):
-                yield _UNKNOWN_VERB
+            # A verb such as "borrow" shows in `borrowedOn` or `borrow()` too. A flag says more than a link.
+            says_more = isinstance(element, Property) and (element.type == BOOLEAN or element.target)
+            yield inf if says_more else _UNKNOWN_VERB
 
 
 def _is_agent(role: str) -> bool:

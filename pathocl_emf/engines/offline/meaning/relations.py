@@ -1,105 +1,29 @@
-"""Verbs and prepositions with their objects, and the logic of predicates."""
+"""Verbs and prepositions with their objects."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
 from pathocl_emf.engines.offline.english import syntax as s
-from pathocl_emf.engines.offline.english.building import modified, only
 from pathocl_emf.engines.offline.english.function_words import LIGHT_VERBS
 from pathocl_emf.engines.offline.lexicon.senses import Name
 from pathocl_emf.engines.offline.meaning import terms as t
-from pathocl_emf.engines.offline.meaning.comparisons import overlap
 from pathocl_emf.engines.offline.meaning.nouns import from_object, variants
 from pathocl_emf.engines.offline.meaning.qualities import is_participant, other_than, presence
 from pathocl_emf.engines.offline.meaning.quantifiers import distributed, quantified
 from pathocl_emf.engines.offline.meaning.reaching import linked, reach
 from pathocl_emf.engines.offline.meaning.scope import (
-    Binder,
     Link,
     Referents,
     Scope,
     Terms,
-    asserts,
     holds,
     refer,
 )
 from pathocl_emf.model.elements import Class, Property
-from pathocl_emf.ocl.tree import Expression, Iteration
+from pathocl_emf.ocl.tree import Expression
 
 _AMONG = frozenset({"in", "among", "amongst", "on", "from", "within", "of"})
-
-
-@holds.register
-def _not(predicate: s.Not, subject: Expression, scope: Scope) -> Terms:
-    inside = scope._replace(positive=not scope.positive, denied=not scope.denied)
-    for formula, after in holds(predicate.predicate, subject, inside):
-        yield t.negation(formula), after.back_in(scope)
-
-
-@holds.register
-def _junction(predicate: s.Junction, subject: Expression, scope: Scope) -> Terms:
-    for left, between in holds(predicate.left, subject, scope):
-        inside = between.back_in(scope)._replace(positive=scope.positive and predicate.connective != "if")
-        for right, after in holds(predicate.right, subject, inside):
-            if left != right:
-                yield t.connect(predicate.connective, left, right), after.back_in(scope)
-
-
-@holds.register
-def _only(predicate: s.Only, subject: Expression, scope: Scope) -> Terms:
-    """ "can only have" puts its "only" on the object."""
-    inner = predicate.predicate
-    relation = (
-        inner.relation
-        if isinstance(inner, s.AtOnce)
-        else inner.predicate
-        if isinstance(inner, s.Circumstance)
-        else inner
-    )
-    if isinstance(relation, s.Relate) and isinstance(relation.object, s.Noun | s.Coordination):
-        narrowed = replace(relation, object=_only_phrase(relation.object))
-        if isinstance(inner, s.AtOnce):
-            yield from holds(s.AtOnce(narrowed), subject, scope)
-        else:
-            yield from holds(
-                replace(inner, predicate=narrowed) if isinstance(inner, s.Circumstance) else narrowed,
-                subject,
-                scope,
-            )
-    elif isinstance(inner, s.Circumstance):
-        yield from holds(
-            s.Junction("implies", inner.predicate, s.Relate(inner.object, None, inner.preposition)),
-            subject,
-            scope,
-        )
-    else:
-        yield from holds(inner, subject, scope)
-
-
-def _only_phrase(phrase: s.Noun | s.Coordination) -> s.Phrase:
-    if isinstance(phrase, s.Noun):
-        return phrase if phrase.determiner == "same" else only(phrase)
-    first = phrase.parts[0]
-    if not isinstance(first, s.Noun):
-        return phrase
-    general = replace(first.name, senses=(), wildcard=True, lemmas=("anything",), floor=0)
-    return s.Noun(general, "only", modifiers=(s.Is(replace(phrase, connective="or")),))
-
-
-@holds.register
-def _whose(predicate: s.Whose, subject: Expression, scope: Scope) -> Terms:
-    for referent, named in from_object(replace(predicate.noun, determiner="the"), Link(subject), scope):
-        for formula, after in holds(predicate.predicate, referent.term, named):
-            yield from quantified(referent.binders, formula, after.back_in(scope))
-
-
-@holds.register
-def _inverse(predicate: s.Inverse, subject: Expression, scope: Scope) -> Terms:
-    for referent, named in refer(predicate.subject, scope):
-        link = Link(referent.term, predicate.verb, predicate.preposition, predicate.passive)
-        for formula, after in linked(link, subject, named):
-            yield from quantified(referent.binders, formula, after.back_in(scope))
 
 
 @holds.register
@@ -125,7 +49,7 @@ def _related(link: Link, phrase: s.Phrase, scope: Scope) -> Terms:
     for paid in scope._replace(called=True).pay(
         scope.call_cost(link.verb) if is_participant(subject, scope) else None
     ):
-        yield from _argument(phrase, paid)
+        yield from as_argument(phrase, paid)
     if link.preposition == "as" and light:
         yield from holds(s.Is(phrase), subject, scope)
         return
@@ -156,7 +80,7 @@ def _related(link: Link, phrase: s.Phrase, scope: Scope) -> Terms:
         yield from _nothing_but(link, phrase, scope)
         return
     if isinstance(phrase, s.Noun) and phrase.determiner not in ("same", "different", "every"):
-        yield from _having(link, phrase, scope)
+        yield from having(link, phrase, scope)
     if isinstance(phrase, s.Noun) and phrase.bounds and not (phrase.modifiers or phrase.qualifiers):
         for paid in scope.pay(0.5):
             yield from _amount(link, phrase, paid)
@@ -182,7 +106,7 @@ def _of_holder(holder: Expression, phrase: s.Phrase, scope: Scope) -> Terms:
             yield from quantified(referent.binders, t.TRUE, after)
 
 
-def _argument(phrase: s.Phrase, scope: Scope) -> Terms:
+def as_argument(phrase: s.Phrase, scope: Scope) -> Terms:
     """The object of the operation's own verb is its receiver or a parameter, and says what that must be."""
     amounts = [parameter for parameter in scope.parameters if t.is_number(parameter)]
     if isinstance(phrase, s.Noun) and phrase.bounds and len(amounts) == 1:
@@ -204,12 +128,12 @@ def _argument(phrase: s.Phrase, scope: Scope) -> Terms:
             yield from quantified(binders, t.TRUE, after)
 
 
-def _objects(link: Link, noun: s.Noun, scope: Scope) -> Referents:
+def objects_of(link: Link, noun: s.Noun, scope: Scope) -> Referents:
     for variant, paid in variants(noun, scope):
         yield from from_object(variant, link, paid)
 
 
-def _having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
+def having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
     """The object is sought among what the subject is linked to."""
     definite = noun.determiner in ("the", "one of")
     if definite and noun.owner is not None and t.class_of(link.term) and not noun.modifiers:
@@ -218,7 +142,7 @@ def _having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
         noun = replace(noun, bounds=tuple(replace(b, operator=b.operator or ">=") for b in noun.bounds))
     indefinite = replace(noun, determiner="a") if definite or noun.determiner == "any" else noun
     for paid in scope.pay(0.35 * definite):
-        for referent, after in _objects(link, indefinite, paid):
+        for referent, after in objects_of(link, indefinite, paid):
             *outer, last = referent.binders
             bare = last.variable is None and last.restriction == t.TRUE
             if definite and last.restriction == t.TRUE and not (bare and t.class_of(referent.term) is None):
@@ -335,106 +259,3 @@ def _theirs(values: Expression, link: Link, noun: s.Noun, other: Expression, sco
     for referent, after in from_object(noun, link._replace(term=other), scope):
         if referent.term.type == t.element_of(values, "").type:
             yield referent.binders[-1].domain, after
-
-
-@holds.register
-def _at_once(predicate: s.AtOnce, subject: Expression, scope: Scope) -> Terms:
-    """Things with a start and an end are simultaneous only where their periods overlap."""
-    relation = predicate.relation
-    if not isinstance(noun := relation.object, s.Noun):
-        return
-    link = Link(subject, relation.verb, relation.preposition, relation.passive)
-    for referent, after in _objects(link, noun, scope._replace(in_subject=False)):
-        variable = referent.binders[-1].variable
-        if (
-            variable is not None
-            and scope.atlas.period(t.class_of(variable) or "")
-            and (together := overlap(variable, t.twin(variable), scope))
-        ):
-            yield from quantified(referent.binders, together, after.back_in(scope))
-
-
-@holds.register
-def _circumstance(predicate: s.Circumstance, subject: Expression, scope: Scope) -> Terms:
-    phrase, inner = predicate.object, predicate.predicate
-    inside = scope._replace(in_subject=False)
-    if scope.operation is not None:
-        for formula, between in holds(inner, subject, scope):
-            if between.called:
-                for more, after in _argument(phrase, between._replace(in_subject=False)):
-                    yield t.conjunction(formula, more), after.back_in(scope)
-    if isinstance(phrase, s.Noun) and phrase.determiner == "same":
-        both = s.Junction("and", inner, s.Relate(phrase, None, predicate.preposition))
-        yield from holds(both, subject, scope)
-    if isinstance(inner, s.Relate) and isinstance(inner.object, s.Noun) and isinstance(phrase, s.Noun):
-        yield from _per_group(inner, inner.object, predicate, phrase, subject, inside)
-    if isinstance(phrase, s.Noun | s.Pronoun) and predicate.preposition != "per":
-        for referent, named in refer(phrase, inside):
-            # It may only name again what is spoken of anyway.
-            if is_participant(referent.term, scope) or scope.knows(referent.term):
-                for formula, after in holds(inner, subject, named.back_in(scope)):
-                    yield from quantified(referent.binders, formula, after.back_in(scope))
-
-
-def _per_group(
-    relation: s.Relate, noun: s.Noun, whole: s.Circumstance, group: s.Noun, subject: Expression, scope: Scope
-) -> Terms:
-    """ "at most three loans per category", "at least one tutor for each course"."""
-    link = Link(subject, relation.verb, relation.preposition, relation.passive)
-    each = whole.preposition == "per" or group.determiner in ("every", "any", "same")
-    operators = {bound.operator or ">" for bound in noun.bounds}
-    plain = not group.modifiers and not group.qualifiers
-    if noun.bounds and (each or group.determiner == "a"):
-        yield from _per_link(
-            link, noun, group, scope._replace(spread="all" if each and scope.positive else "some")
-        )
-    if each and plain and operators and operators <= ({">", ">="} if scope.denied else {"<", "<="}):
-        members = replace(noun, determiner="a" if scope.denied else "every", bounds=())
-        for member, named in _objects(link, members, scope):
-            alike = modified(noun, s.Relate(s.Noun(group.name, "same")))
-            named = named._replace(mentions=scope.mentions)
-            for formula, after in _having(link, alike, named._replace(partner=member.term)):
-                yield from quantified(member.binders, formula, after.back_in(scope))
-    elif each:
-        for referent, named in refer(replace(group, determiner="every"), scope):
-            theirs = modified(noun, s.Relate(s.Pronoun("that owner"), None, whole.preposition))
-            for formula, after in _having(link, theirs, named._replace(owner=referent.term)):
-                yield from quantified(referent.binders, formula, after.back_in(scope))
-
-
-def _per_link(link: Link, noun: s.Noun, group: s.Noun, scope: Scope) -> Terms:
-    """ "works ten hours on a project": the hours are those of one link between the two."""
-    for amount, named in from_object(noun, link, scope):
-        carrier = next((b.variable for b in amount.binders if b.variable), None)
-        if carrier is not None and t.is_number(amount.term):
-            for end, after in from_object(
-                replace(group, determiner="the"), Link(carrier), named._replace(spread="")
-            ):
-                if all(binder.variable is None and binder.restriction == t.TRUE for binder in end.binders):
-                    yield from quantified(amount.binders, t.TRUE, after.back_in(scope))
-
-
-@holds.register
-def _repeatedly(predicate: s.Repeatedly, subject: Expression, scope: Scope) -> Terms:
-    """Two links lead to one object: "enrols in the same course twice"."""
-    relation = predicate.relation
-    if not isinstance(noun := relation.object, s.Noun):
-        return
-    if t.class_of(subject) is None:
-        # "No name appears twice in a list".
-        for formula, after in holds(s.State("unique", noun), subject, scope):
-            yield t.negation(formula), after
-    link = Link(subject, relation.verb, relation.preposition, relation.passive)
-    for referent, after in _objects(link, replace(noun, determiner="a"), scope._replace(in_subject=False)):
-        ends = referent.binders[-1].domain
-        if isinstance(ends, Iteration) and ends.name == "collect" and not t.is_many(ends.body):
-            first, after = after.fresh(ends.source)
-            one, other = (t.substitute(ends.body, ends.variables[0], v) for v in (first, t.twin(first)))
-            fits = t.substitute(referent.binders[-1].restriction, referent.term, one)
-            pair = Binder("some", ends.source, first, restriction=fits)
-            yield from quantified((pair,), t.compare("=", one, other), after.back_in(scope))
-
-
-@holds.register
-def _embedded(predicate: s.Embedded, subject: Expression, scope: Scope) -> Terms:
-    return asserts(predicate.clause, scope._replace(owner=subject))

@@ -141,7 +141,7 @@ class Atlas:
     def may_lack(self, member: Property) -> bool:
         """Whether a rule has to allow for the value's absence.
 
-        Optional is the default of attributes, so it means something only where the modeler also requires some.
+        Optional is the default of attributes, so it counts only where the modeler requires most of them.
         """
         if member.many or member.multiplicity.lower:
             return False

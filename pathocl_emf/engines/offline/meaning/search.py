@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pathocl_emf.engines.offline.english.syntax import Clause
 
 # Importing these registers what each kind of phrase means.
-from pathocl_emf.engines.offline.meaning import clauses, relations, values  # noqa: F401
+from pathocl_emf.engines.offline.meaning import circumstances, clauses, logic, values  # noqa: F401
 from pathocl_emf.engines.offline.meaning import terms as t
 from pathocl_emf.engines.offline.meaning.polish import is_vacuous, polished
 from pathocl_emf.engines.offline.meaning.scope import Scope, Search, asserts

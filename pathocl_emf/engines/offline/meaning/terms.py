@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from pathocl_emf.engines.offline.english.building import negated
+from pathocl_emf.engines.offline.english.building.scales import negated
 from pathocl_emf.model.elements import Property
 from pathocl_emf.model.types import (
     BOOLEAN,

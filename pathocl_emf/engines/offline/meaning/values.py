@@ -9,7 +9,7 @@ from pathocl_emf.engines.offline.meaning import terms as t
 from pathocl_emf.engines.offline.meaning.measures import is_moment, measures, named_measures
 from pathocl_emf.engines.offline.meaning.quantifiers import gathered, tally, total
 from pathocl_emf.engines.offline.meaning.scope import Binder, Referent, Referents, Scope, refer
-from pathocl_emf.model.types import REAL, STRING, element_type
+from pathocl_emf.model.types import STRING, element_type
 
 # Stands for the right side of a comparison while the left side's attribute is guessed.
 _ANY_AMOUNT = s.Compare("=", s.Earlier())
@@ -128,7 +128,7 @@ def _aggregated(function: str, referent: Referent, scope: Scope) -> Referents:
             yield Referent(total(group.term), group.binders), paid
     elif t.is_number(referent.term) and function in ("average", "max", "min"):
         if function == "average":
-            value = replace(t.calculate("/", total(group.term), t.size(group.term)), type=REAL)
+            term = t.calculate("/", total(group.term), t.size(group.term))
         else:
-            value = t.on_collection(function, element_type(group.term.type), group.term)
-        yield Referent(value, (*group.binders, Binder("all", value, given=t.defined(group.term)))), scope
+            term = t.on_collection(function, element_type(group.term.type), group.term)
+        yield Referent(term, (*group.binders, Binder("all", term, given=t.defined(group.term)))), scope
