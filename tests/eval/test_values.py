@@ -191,3 +191,9 @@ def test_recorded_answers_of_use(pathocl, shared, tmp_path):
         options = ["--expressions", tmp_path / "rows.jsonl", "--format", "jsonl", *instance]
         answers = pathocl("query", folder / "models" / f"{model}.use", *options).rows
         assert [a.get("value") for a in answers] == [row["result"].rpartition(" : ")[0] for row in own]
+
+
+def test_an_association_has_no_instances_to_list(works, clause):
+    rule = clause(works.model, "context Firm inv: Owns.allInstances()->forAll(link | link.owner = self)")
+    with pytest.raises(EvaluationError, match="the links of the association Owns"):
+        Evaluator(works, Dialect.USE).holds(rule)

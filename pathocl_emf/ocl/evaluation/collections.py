@@ -115,7 +115,7 @@ operation(_C, "flatten")(lambda c: collection(c.kind, list(leaves(c.items))))
 
 @operation(_C, "flatten", only="use")
 def _flatten_one_level(c: Collection) -> Collection:
-    if not all(item is None or type(item) is Collection for item in c.items):
+    if set(map(type, c.items)) - {type(None)} != {Collection}:
         return c
     return collection(c.kind, [inner for item in c.items if item is not None for inner in in_order(item)])
 

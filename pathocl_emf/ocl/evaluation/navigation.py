@@ -131,6 +131,8 @@ def operation_code(compiler: Compiling, node: OperationCall, scope: Scope) -> Co
 def instances_code(compiler: Compiling, node: AllInstances) -> Code:
     state, referred = (compiler.before if node.at_pre else compiler.members).state, node.referred
     found: list[Any]
+    if isinstance(referred, ClassType) and referred.name not in state.model.classes:
+        raise EvaluationError(f"the links of the association {referred} cannot be evaluated as objects")
     if isinstance(referred, ClassType):
         found = state.instances(referred.name)
     elif isinstance(referred, EnumType):

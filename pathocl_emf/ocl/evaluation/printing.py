@@ -84,7 +84,8 @@ def rank(value: Any) -> tuple[Any, ...]:
         case Object():
             return 3, value.name
         case int() | float() | Fraction() if not isinstance(value, bool):
-            return 2, value
+            # Java sorts NaN last.
+            return 2, value != value, value
         case Collection():
             return 4, value.kind, len(value.items), [rank(item) for item in in_order(value)]
         case TupleValue():

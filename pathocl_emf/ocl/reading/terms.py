@@ -103,6 +103,8 @@ def _literal(node: tree.Literal) -> str:
             )
         case bool():
             return str(node.value).lower()
+        case str() if node.type == types.ERROR:
+            return f"the OCL expression {quoted(node.value)}"
         case str():
             return quoted(node.value) if node.value else "the empty text"
     return str(Decimal(node.value)) if isinstance(node.value, int) else repr(node.value).removesuffix(".0")
