@@ -6,7 +6,6 @@ model-labelled count of each file's true errors; any error beyond that count is 
 """
 
 import csv
-import html
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -17,6 +16,7 @@ from random import Random
 from benchmarks.common import parser
 from benchmarks.ocl_agreement import share
 from pathocl_emf.formats.loading import load_model
+from pathocl_emf.formats.suites import read_suite
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.ocl import tree
 from pathocl_emf.ocl.checker import Checked, check_candidate, check_document, check_embedded
@@ -24,7 +24,7 @@ from pathocl_emf.ocl.names import Names
 from pathocl_emf.ocl.translation import Inexpressible, translate
 from pathocl_emf.ocl.tree import Constraint, Dialect
 from pathocl_emf.ocl.typer.documents import check_annotation
-from pathocl_emf.source import Source, read_source
+from pathocl_emf.source import Source
 
 LABELS = Path(__file__).parent / "data" / "ocl" / "corpus_errors.csv"
 
@@ -39,18 +39,7 @@ def suites(corpus: Path) -> Iterator[tuple[str, ClassModel, list[Checked]]]:
         if row["kind"] != "ocl":
             yield row["path"], model, check_embedded(model, Dialect.ECLIPSE)
         else:
-            yield row["path"], model, check_document(model, _suite(corpus / row["path"]), Dialect.ECLIPSE)
-
-
-def _suite(path: Path) -> Source:
-    """One suite was saved as a web page. It is taken out, or most of it would be refused for `&gt;` alone."""
-    source = read_source(path)
-    page = (
-        re.search(r"<code>(.*)</code>", source.text, re.DOTALL)
-        if source.text.startswith("<!DOCTYPE")
-        else None
-    )
-    return replace(source.slice(*page.span(1)), text=html.unescape(page[1])) if page else source
+            yield row["path"], model, check_document(model, read_suite(corpus / row["path"]), Dialect.ECLIPSE)
 
 
 def _name_ends(row: Checked) -> list[int]:
