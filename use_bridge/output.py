@@ -12,6 +12,7 @@ _CRASH = re.compile(
     r'^(?:Stack trace: |Exception in thread "[^"]*" )([\w.$]+(?:Exception|Error))', re.MULTILINE
 )
 _TYPE_WARNING = re.compile(r"^Warning: (.*?)\n?^You can change this check[^\n]*\n", re.MULTILINE | re.DOTALL)
+_WARNING = re.compile(r"Warning: |[^`']*?\.use: warning: ")
 _CHATTER = re.compile(r"(?:use> )*(?:compiling specification\.\.\.|done|WARNING: .*|\s*)")
 
 # The paper gives one message for each category; the rest of this mapping is ours.
@@ -56,8 +57,8 @@ def read_compilation(output: str) -> Compilation:
         if _CHATTER.fullmatch(line):
             continue
         complaint = _complaint(line)
-        if complaint.message.startswith("Warning: "):
-            warnings.append(complaint.message.removeprefix("Warning: "))
+        if warning := _WARNING.match(complaint.message):
+            warnings.append(complaint.message[warning.end() :])
         else:
             errors.append(complaint)
     if accepted := _ACCEPTED.search(output):

@@ -19,6 +19,9 @@ _IMPORT = re.compile(
 )
 _PACKAGE = re.compile(rf"{_GAP}(?:package|import)\s", re.DOTALL)
 _USE_MODEL = re.compile(rf"{_GAP}(?:model\s|import\b|@)", re.DOTALL)
+_WEB_PAGE = re.compile(r"\s*+(?:<\?xml[^>]*+>\s*+)?<(?:!doctype\s+html|html)\b", re.IGNORECASE)
+_PREFORMATTED = re.compile(r"<pre\b[^<>]*+>(.*?)(?:</pre>|\Z)", re.IGNORECASE | re.DOTALL)
+_MARKUP = re.compile(r"</?[A-Za-z][^<>]*+>|&#?\w{1,32};")
 _OCL_FIELD = re.compile(r'"ocl"\s*:\s*"((?:[^"\\]++|\\.)*+)"')
 _JSON_ESCAPE = re.compile(r"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|u....|.)")
 
@@ -69,9 +72,26 @@ def _placed(ocl: object, line: str, path: str, number: int) -> Source:
 def read_suite(path: str | Path) -> Source:
     """The text of an `.ocl` or `.use` suite."""
     source = read_source(path, MAX_SUITE_BYTES)
+    if _WEB_PAGE.match(source.text):
+        return _listing(source)
     if source.text.lstrip().startswith("<?xml"):
         raise InputError(path, "is XML, not a suite; a suite is .ocl, .use or .jsonl", 1)
     return source
+
+
+def _listing(page: Source) -> Source:
+    """The OCL of a file that was saved from a repository's web view, still placed in that page."""
+    from html import unescape
+
+    blocks = (found for found in _PREFORMATTED.finditer(page.text) if re.search(r"\bcontext\s", found[1]))
+    if (block := next(blocks, None)) is None:
+        raise InputError(page.path, "is a web page without OCL; download the raw file instead", 1)
+    parts, anchors, length, at = [], [Anchor(0, *page.locate(block.start(1))[1:])], 0, block.start(1)
+    for markup in _MARKUP.finditer(page.text, *block.span(1)):
+        parts.append(page.text[at : markup.start()] + ("" if markup[0][0] == "<" else unescape(markup[0])))
+        length, at = length + len(parts[-1]), markup.end()
+        anchors.append(Anchor(length, *page.locate(at)[1:]))
+    return Source("".join(parts) + page.text[at : block.end(1)], page.path, tuple(anchors))
 
 
 def is_use_model(source: Source) -> bool:
@@ -96,6 +116,8 @@ def ocl_imports(source: Source) -> Iterator[OclImport]:
 
 def _local_file(target: str, suite: Path) -> Path | None:
     address = unquote(target.partition("#")[0]).replace("\\", "/")
+    # A `file:` address with a host keeps its two slashes, and so is not followed.
+    address = re.sub(r"^file:(?://(?:localhost)?(?=/))?(?:/(?=[A-Za-z]:))?", "", address)
     if workspace := re.match(r"platform:/(?:resource|plugin)/+(.*)", address):
         # Eclipse projects sit side by side, or the suite is inside the project that it names.
         options = [folder / workspace[1] for folder in suite.resolve().parents]

@@ -81,6 +81,7 @@ def test_candidates_get_one_verdict_each(pathocl, shop, write):
     [
         ("a.jsonl", '{"ocl": "x"}\n{"constraint": "y"}', "a.jsonl:2: a candidate needs the field 'ocl'"),
         ("a.jsonl", '{"ocl": "x"}\n{"ocl": ', "a.jsonl:2:9: is not JSON Lines"),
+        ("a.ocl", "<!DOCTYPE html><p>Sign in</p>", "a.ocl:1: is a web page without OCL"),
         ("a.ocl", "context\0", "a.ocl:1: is not a text file"),
         ("a.ocl", '<?xml version="1.0"?><a/>', "a.ocl:1: is XML"),
     ],
@@ -89,6 +90,14 @@ def test_an_unreadable_suite_stops_the_run_before_any_output(pathocl, shop, writ
     outcome = pathocl("check", shop, write("good.ocl", SUITE), write(name, text))
     assert (outcome.code, outcome.stdout) == (2, "")
     assert cause in outcome.stderr
+
+
+def test_ocl_is_taken_out_of_a_saved_web_page(pathocl, shop, write):
+    line = "inv: price &gt; 0 and <b>nmae</b> &lt;&gt; &#39;&#39;</code></pre>"
+    page = write("a.ocl", f"<!DOCTYPE html>\n<pre>1 2</pre><pre><code>context Item\n{line}")
+    (row,) = pathocl("check", shop, page, "--format", "jsonl").rows
+    assert row["ocl"] == "context Item\ninv: price > 0 and nmae <> ''"
+    assert place(row) == (3, line.index("nmae") + 1)
 
 
 def test_the_dialect_follows_model_and_header(pathocl, shop, travel, write):
@@ -121,7 +130,7 @@ def test_imports_bring_the_model_and_definitions(pathocl, travel, write, models)
     )
     suite = write(
         "rules.ocl",
-        f"import 'travel.ecore'\nimport '{(models / 'airport.ecore').as_posix()}'\ninclude 'helpers.ocl'\n"
+        f"import 'travel.ecore'\nimport '{(models / 'airport.ecore').as_uri()}'\ninclude 'helpers.ocl'\n"
         "include 'gone.ocl'\ncontext Trip inv: free >= 0\ncontext Flight inv: passengers->notEmpty()",
     )
     outcome = pathocl("check", suite, "--format", "jsonl")

@@ -92,7 +92,7 @@ def test_classes_have_the_types_that_use_gives_them():
     assert list(model.properties("Pixel")) == ["shade", "x", "y"]
     assert model.properties("Reader")["indexed"].qualifiers[0].name == "code"
     assert str(model.associations["Visit"].ends[1].multiplicity) == "1..5"
-    assert model.classes["Item"].states == ("start", "shelved", "lent")
+    assert model.classes["Item"].states == ("shelved", "lent")
     assert [op.callable for op in model.classes["Item"].operations] == [True, False, False]
 
 

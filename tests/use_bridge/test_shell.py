@@ -27,6 +27,7 @@ def test_candidates_do_not_affect_each_other(use):
         "context Item inv: 'enum' <> 'end' -- end": None,
         "context Item inv: E::a = E::a enum E {a}": Category.PARSING_ERROR,
         "context New inv: true class New end": Category.PARSING_ERROR,
+        "context Item inv: true associationClass A between": Category.PARSING_ERROR,
         "context Item": Category.OTHER,
         "": Category.OTHER,
     }

@@ -77,10 +77,11 @@ class ClauseWriter:
 
     def write(self, constraint: Constraint) -> UseClause:
         """Raises `Inexpressible` if USE has no way to say the same."""
-        model, member = self.model, self.declared(constraint)
+        model = self.model
         translated = translate(constraint, model, Dialect.USE)
-        expression = self._bound(constraint, member) + self._converted(translated, member)
-        before, after = frame(model, constraint.kind, constraint.context, member)
+        member = self.declared(translated)
+        expression = self._bound(translated, member) + self._converted(translated, member)
+        before, after = frame(model, constraint.kind, translated.context, member)
         if constraint.kind == "inv":
             keyword = "existential inv" if translated.existential else "inv"
             before = f"{print_context(translated, model, Dialect.USE)}\n{keyword}:\n"

@@ -248,8 +248,9 @@ def _state_machine(cursor: Cursor) -> list[str]:
     states = []
     while not cursor.accept("transitions"):
         states.append(cursor.name("a state or 'transitions'").text)
-        if cursor.accept(":"):
-            cursor.name("'initial' or 'final'")
+        # No object rests in the initial state, so USE lets no constraint ask for it.
+        if cursor.accept(":") and cursor.name("'initial' or 'final'").text == "initial":
+            states.pop()
         if cursor.accept("["):
             cursor.expression()
             cursor.expect("]")
