@@ -36,6 +36,12 @@ def _at_pre(compiler: Compiling, function: Callable[..., Any]) -> Callable[..., 
     return call
 
 
+def _require_class(state: State, name: str) -> None:
+    """USE also lets an association be a type."""
+    if name not in state.model.classes:
+        raise EvaluationError(f"the links of the association {name} cannot be evaluated as objects")
+
+
 def _receiver(compiler: Compiling, node: Expression, scope: Scope) -> Code:
     """A static member is asked of a class, for which an object without values stands in."""
     if isinstance(node, TypeLiteral) and isinstance(node.type, MetaType):
@@ -71,6 +77,7 @@ def _applied(
 
 def navigation_code(compiler: Compiling, node: Navigation, scope: Scope) -> Code:
     members, member = compiler.before if node.at_pre else compiler.members, node.property
+    _require_class(members.state, member.owner)
     if node.qualifiers:
 
         def select(owner: Object, *qualifiers: Any) -> Any:
@@ -131,9 +138,8 @@ def operation_code(compiler: Compiling, node: OperationCall, scope: Scope) -> Co
 def instances_code(compiler: Compiling, node: AllInstances) -> Code:
     state, referred = (compiler.before if node.at_pre else compiler.members).state, node.referred
     found: list[Any]
-    if isinstance(referred, ClassType) and referred.name not in state.model.classes:
-        raise EvaluationError(f"the links of the association {referred} cannot be evaluated as objects")
     if isinstance(referred, ClassType):
+        _require_class(state, referred.name)
         found = state.instances(referred.name)
     elif isinstance(referred, EnumType):
         found = [EnumValue(referred.name, literal) for literal in state.model.enums[referred.name].literals]
