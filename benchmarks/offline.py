@@ -111,7 +111,7 @@ def main() -> None:
         [*PATHOCL, "generate", ROOT / "models" / "airport.ecore", FIRST_RULE, "--engine", "offline"]
     )
     print(
-        f"\nA whole first command: {cost.seconds:.1f} s ({cost.cpu_seconds:.1f} s of CPU), {cost.megabytes:.0f} MB"
+        f"\nA first command: {cost.seconds:.1f} s ({cost.cpu_seconds:.1f} s of CPU), {cost.megabytes:.0f} MB"
     )
 
 

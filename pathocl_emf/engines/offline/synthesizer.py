@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from math import exp
 
 from pathocl_emf.engines.offline.contexts import given_contexts, likely_contexts
@@ -25,8 +26,8 @@ from pathocl_emf.ocl.tree import Constraint, Dialect
 
 _MOST_WORDS = 70
 _BEAM = 8
-_MOST_PARSES = 40
-_MOST_STEPS = 40_000
+_MOST_PARSES = 24
+_MOST_STEPS = 14_000
 # The dearest reading that is still given: an allowance for the sentence, and one for each of its words.
 _LIMIT, _LIMIT_PER_WORD = 1.4, 0.04
 # A second reading this close to the first is a real rival.
@@ -77,16 +78,11 @@ class Synthesizer:
             )
         if cues.merely_permits(tokens):
             return Synthesis(reason="the sentence permits something and rules nothing out")
-        parses = _parses(leaves)
-        search = Search(
-            self._atlas,
-            _LIMIT + _LIMIT_PER_WORD * len(tokens),
-            _MOST_STEPS,
-            cues.is_transitive(tokens),
-            cues.call_bias(tokens),
-        )
+        limit = _LIMIT + _LIMIT_PER_WORD * len(tokens)
+        parses = _parses(leaves, limit)
+        search = Search(self._atlas, limit, _MOST_STEPS, cues.is_transitive(tokens), cues.call_bias(tokens))
         found = self._readings(meanings(parses, contexts, search), tokens)
-        readings = [reading for _, reading in zip(range(max(k, 2)), found, strict=False)]
+        readings = list(islice(found, max(k, 2)))
         if not readings:
             return self._declined(leaves, parsed=bool(parses))
         ambiguous = len(readings) > 1 and readings[1].score >= readings[0].score * _score(_RIVALRY)
@@ -122,8 +118,8 @@ class Synthesizer:
         return Synthesis(reason="the words are known, but the sentence's structure is not understood")
 
 
-def _parses(leaves: Leaves) -> list[tuple[float, Clause]]:
-    phrases = grammar().parse(leaves.items(), "CLAUSE", _BEAM)
+def _parses(leaves: Leaves, limit: float) -> list[tuple[float, Clause]]:
+    phrases = grammar().parse(leaves.items(), "CLAUSE", _BEAM, limit)
     whole = [
         (item.cost + rest, item.value)
         for item in phrases

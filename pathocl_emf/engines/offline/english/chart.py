@@ -9,7 +9,7 @@ from itertools import count, product
 from typing import Any, NamedTuple, TypeAlias
 
 # How much dearer than the best phrase of its category and span another one may be.
-_MARGIN = 2.2
+_MARGIN = 1.3
 
 
 class Item(NamedTuple):
@@ -41,7 +41,8 @@ class Grammar:
     """
 
     def __init__(self) -> None:
-        self._rules: dict[str, list[_Rule]] = defaultdict(list)
+        # By their first symbol and then their second.
+        self._rules: dict[str, dict[str, list[_Rule]]] = defaultdict(lambda: defaultdict(list))
         self.words: set[str] = set()
 
     def add(self, text: str, build: Callable[..., object] = lambda value: value, cost: float = 0) -> None:
@@ -56,17 +57,21 @@ class Grammar:
                 for place, symbol in enumerate(symbols)
                 if symbol.isupper()
             )
-            self._rules[present[0]].append(_Rule(category, tuple(present[1:]), arguments, build, cost))
+            self._rules[present[0]]["".join(present[1:2])].append(
+                _Rule(category, tuple(present[1:]), arguments, build, cost)
+            )
 
-    def parse(self, leaves: Sequence[Iterable[Item]], goal: str, beam: int) -> list[Item]:
+    def parse(self, leaves: Sequence[Iterable[Item]], goal: str, beam: int, ceiling: float) -> list[Item]:
         """The phrases of the category `goal` that begin at the first position, cheapest first."""
         chart: list[_Cells] = [{} for _ in range(len(leaves) + 1)]
         for start in reversed(range(len(leaves))):
-            self._fill(chart, start, leaves[start], beam)
+            self._fill(chart, start, leaves[start], beam, ceiling)
         found = [item for cell in chart[0].get(goal, {}).values() for item in cell]
         return sorted(found, key=lambda item: item.cost)
 
-    def _fill(self, chart: list[_Cells], start: int, leaves: Iterable[Item], beam: int) -> None:
+    def _fill(
+        self, chart: list[_Cells], start: int, leaves: Iterable[Item], beam: int, ceiling: float
+    ) -> None:
         """Find every phrase that begins at `start`, short and cheap ones first. Later positions are done."""
         order = count()
         agenda: list[tuple[int, float, int, _Rule | None, tuple[Item, ...]]] = [
@@ -85,11 +90,13 @@ class Grammar:
                 continue
             item = Item(category, end, cost, value)
             cells.setdefault(category, {}).setdefault(end, cell).append(item)
-            for wider in self._rules.get(category, ()):
-                for rest in _matches(chart, wider.rest, end, beam * 3 // len(cell)):
-                    total = cost + wider.cost + sum(child.cost for child in rest)
-                    reach = rest[-1].end if rest else end
-                    heapq.heappush(agenda, (reach, total, next(order), wider, (item, *rest)))
+            ahead, width = chart[end], beam * 2 // len(cell) or 1
+            for following, rules in self._rules.get(category, {}).items():
+                for wider in rules if not following or following in ahead else ():
+                    spent = cost + wider.cost
+                    for total, rest in _matches(chart, wider.rest, end, width, spent, ceiling):
+                        reach = rest[-1].end if rest else end
+                        heapq.heappush(agenda, (reach, total, next(order), wider, (item, *rest)))
 
 
 def _built(rule: _Rule, children: tuple[Item, ...]) -> object:
@@ -97,13 +104,18 @@ def _built(rule: _Rule, children: tuple[Item, ...]) -> object:
 
 
 def _matches(
-    chart: list[_Cells], symbols: tuple[str, ...], start: int, width: int
-) -> Iterator[tuple[Item, ...]]:
+    chart: list[_Cells], symbols: tuple[str, ...], start: int, width: int, spent: float, ceiling: float
+) -> Iterator[tuple[float, tuple[Item, ...]]]:
     """The ways to go on from `start`. The product of the children's ranks stays within `width`."""
     if not symbols:
-        yield ()
+        yield spent, ()
         return
+    later = symbols[1:]
     for end, cell in chart[start].get(symbols[0], {}).items():
+        if later and later[0] not in chart[end]:
+            continue
         for rank, item in enumerate(cell[:width], 1):
-            for rest in _matches(chart, symbols[1:], end, width // rank):
-                yield item, *rest
+            if spent + item.cost > ceiling:
+                break
+            for total, rest in _matches(chart, later, end, width // rank, spent + item.cost, ceiling):
+                yield total, (item, *rest)

@@ -17,7 +17,8 @@ _AFTERWARDS = re.compile(
     r"\b(after|afterwards|once|becomes?|will|now|no longer|(when|if) .* ha(s|ve) been|upon|following)\b"
 )
 _BEFOREHAND = re.compile(
-    r"\b(must|may|can|shall|should|only|requires?|needs?|ha(s|ve) to|before|allowed|permitted|forbidden|possible)\b"
+    r"\b(must|may|can|shall|should|only|requires?|needs?|ha(s|ve) to|before|allowed|permitted"
+    r"|forbidden|possible)\b"
 )
 _NAMED_CONTEXT = re.compile(r"\(\s*(?:use|using|with|in) (?:the )?(\w+) as (?:an? |the )?context\)", re.I)
 

@@ -38,7 +38,7 @@ _JOINTS = frozenset({"of", "the", "at", "in", "for", "per"})
 _NEGATIVE_PREFIX = re.compile(r"^(un|in|non|dis|im|ir|il)(?=\w{4})")
 _MOST_SENSES = 40
 # Embedding every name of a large model would take seconds, so only those near a word already found are.
-_MOST_EMBEDDED = 160
+_MOST_EMBEDDED, _MOST_NEARBY = 160, 48
 
 
 class Word(NamedTuple):
@@ -179,7 +179,7 @@ class Lexicon:
             ancestor for entry in entries if entry.home for ancestor in self._model.ancestors(entry.home)
         ]
         words = (word for home in homes for i in self._by_home[home] for word in self._entries[i].words)
-        return [word for word in dict.fromkeys(words) if len(word) > 2][:_MOST_EMBEDDED]
+        return [word for word in dict.fromkeys(words) if len(word) > 2][:_MOST_NEARBY]
 
     def _embed(self, words: list[str]) -> Vectors:
         if missing := [word for word in dict.fromkeys(words) if word not in self._vectors]:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from heapq import nsmallest
 from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from pathocl_emf.engines.offline.english.function_words import LIGHT_VERBS
 from pathocl_emf.engines.offline.lexicon.senses import Element, Name
 from pathocl_emf.engines.offline.meaning import terms as t
 from pathocl_emf.engines.offline.meaning.routes import Route, words_of
-from pathocl_emf.engines.offline.meaning.scope import Link, Scope, Terms
+from pathocl_emf.engines.offline.meaning.scope import Link, Option, Scope, Terms
 from pathocl_emf.model.elements import Association, Class, Operation, Property
 from pathocl_emf.model.types import BOOLEAN, CollectionKind, CollectionType
 from pathocl_emf.ocl.tree import Expression, Iteration, Navigation
@@ -40,13 +42,17 @@ def reach(link: Link, name: Name, scope: Scope) -> Iterator[tuple[Reached, Scope
     source = t.class_of(link.term)
     if source is None:
         return
-    options = [
-        (cost + _route_cost(link, route.steps + last, scope, element), route, last, element)
-        for cost, route, last, element in _options(source, name, link.verb, scope)
-        if scope.cost + cost <= scope.search.limit
-    ]
-    options.sort(key=lambda option: option[0])
-    for cost, route, last, element in options[:6]:
+    came = _came_by(link.term, scope)
+    key = (source, name, link.verb, link.preposition, link.passive, id(came))
+    if (options := scope.search.options.get(key)) is None:
+        priced = (
+            (cost + _route_cost(link, route.steps + last, scope, element), route, last, element)
+            for cost, route, last, element in nsmallest(
+                12, _options(source, name, link.verb, scope), key=itemgetter(0)
+            )
+        )
+        options = scope.search.options[key] = nsmallest(6, priced, key=itemgetter(0))
+    for cost, route, last, element in options:
         for paid in scope.pay(cost if cost <= options[0][0] + 1.3 else None):
             objects, given = follow(link.term, route, paid, transitive=name.head in _LINEAGE)
             if last and last[0].target is None:
@@ -56,9 +62,7 @@ def reach(link: Link, name: Name, scope: Scope) -> Iterator[tuple[Reached, Scope
                 yield Reached(objects, t.conjunction(given, more), element, None, route.steps + last), paid
 
 
-def _options(
-    source: str, name: Name, verb: Name | None, scope: Scope
-) -> Iterator[tuple[float, Route, tuple[Property, ...], Element | None]]:
+def _options(source: str, name: Name, verb: Name | None, scope: Scope) -> Iterator[Option]:
     if name.wildcard:
         for route in scope.atlas.neighbours(source):
             # Only the verb can say which link is meant, so it has to name one.
@@ -204,13 +208,16 @@ def _trail(term: Expression, start: Expression, scope: Scope) -> list[Property |
     return steps
 
 
+def _came_by(term: Expression, scope: Scope) -> Property | None:
+    came = next((m.domain for m in scope.mentions if m.domain and m.term == term), term)
+    came = came.body if isinstance(came, Iteration) else came
+    return came.property if isinstance(came, Navigation) else None
+
+
 def _route_cost(link: Link, steps: tuple[Property, ...], scope: Scope, named: Element | None = None) -> float:
     """Besides what the words say against a route, it is odd to go back the way by which one came."""
-    came = next((m.domain for m in scope.mentions if m.term == link.term and m.domain), link.term)
-    came = came.body if isinstance(came, Iteration) else came
-    returns = (
-        len(steps) > 1 and isinstance(came, Navigation) and scope.model.opposite(came.property) is steps[0]
-    )
+    came = _came_by(link.term, scope)
+    returns = len(steps) > 1 and came is not None and scope.model.opposite(came) is steps[0]
     unnamed = (
         s
         for s in steps

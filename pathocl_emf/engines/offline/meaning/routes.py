@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from pathocl_emf.engines.offline.lexicon.senses import Element, Literal
@@ -64,12 +65,10 @@ class Atlas:
     def routes(self, source: str, target: str) -> list[Route]:
         """The routes that end at objects of `target`, cheapest first. Staying in place may be one."""
         if (known := self._between.get((source, target))) is None:
-            known = []
-            for reached, routes in self._routes_from(source).items():
-                if self.model.is_subclass(reached, target):
-                    known += routes
-                elif self.model.is_subclass(target, reached):
-                    known += [Route(route.steps, route.cost + _DOWNCAST, target) for route in routes]
+            reached = self._routes_from(source)
+            known = [route for name in self.model.descendants(target) for route in reached.get(name, ())]
+            wider = (route for name in self.model.ancestors(target)[1:] for route in reached.get(name, ()))
+            known += [Route(route.steps, route.cost + _DOWNCAST, target) for route in wider]
             known = self._between[source, target] = sorted(known, key=lambda route: route.cost)[:12]
         return known
 
@@ -159,15 +158,15 @@ class Atlas:
             known = self._from[source] = defaultdict(list)
             level = [(source, Route((), 0.0))]
             for length in range(_LONGEST + 1):
-                if length > 1 and len(level) > _MOST_ROUTES:
-                    break
                 for reached, route in level:
                     known[reached].append(route)
-                level = (
-                    [longer for here in level for longer in self._extended(*here)]
-                    if length < _LONGEST
-                    else []
-                )
+                longer = (route for here in level if length < _LONGEST for route in self._extended(*here))
+                level = list(islice(longer, _MOST_ROUTES + 1))
+                if length and len(level) > _MOST_ROUTES:
+                    # Where not all routes can be followed, those to single objects are the natural ones.
+                    singles = (here for routes in known.items() for here in _to_single(*routes, length))
+                    level = list(islice((r for here in singles for r in self._extended(*here)), _MOST_ROUTES))
+                    level = level if length == 1 else []
         return known
 
     def _extended(self, reached: str, route: Route) -> Iterator[tuple[str, Route]]:
@@ -183,3 +182,7 @@ class Atlas:
             onward = _THROUGH_LINK if through else _STEP + _FAN_OUT * step.many
             cost = route.cost + _HIDDEN * step.hidden + (onward if route.steps else 0)
             yield step.target or "", Route((*route.steps, step), cost)
+
+
+def _to_single(reached: str, routes: list[Route], length: int) -> Iterator[tuple[str, Route]]:
+    return ((reached, route) for route in routes if len(route.steps) == length and not route.many)

@@ -6,18 +6,22 @@ path ends where its cost passes the search's limit.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import NamedTuple, TypeAlias
 
 from pathocl_emf.engines.offline.english import syntax
 from pathocl_emf.engines.offline.lexicon.senses import Element, Name
-from pathocl_emf.engines.offline.meaning.routes import Atlas
+from pathocl_emf.engines.offline.meaning.routes import Atlas, Route
 from pathocl_emf.engines.offline.meaning.terms import TRUE, element_of
 from pathocl_emf.model.class_model import ClassModel
-from pathocl_emf.model.elements import Operation
+from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.ocl.tree import Expression, Variable
+
+
+# A cost, a route, the property that may follow it, and the element that the name was taken for.
+Option: TypeAlias = tuple[float, Route, tuple[Property, ...], Element | None]
 
 
 @dataclass(slots=True)
@@ -32,6 +36,8 @@ class Search:
     transitive: bool = False
     # What a verb that names an operation costs where it is not read as a call; if negative, where it is.
     call_bias: float = 0
+    # The priced ways to reach each name from each class, which most readings ask for again.
+    options: dict[Hashable, list[Option]] = field(default_factory=dict)
 
 
 class Mention(NamedTuple):

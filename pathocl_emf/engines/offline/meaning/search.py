@@ -17,9 +17,9 @@ from pathocl_emf.model.types import ClassType
 from pathocl_emf.ocl.tree import Expression, Variable
 
 # Readings this much dearer than the best are of no interest.
-_MARGIN = 0.7
-_FIRST_LIMIT = 1.0
-_LIMIT_STEP = 0.8
+_MARGIN = 0.5
+_FIRST_LIMIT = 0.7
+_LIMIT_STEP = 0.7
 
 
 class Context(NamedTuple):
