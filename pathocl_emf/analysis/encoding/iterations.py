@@ -39,6 +39,10 @@ from pathocl_emf.analysis.encoding.values import (
 from pathocl_emf.model.types import CollectionKind, CollectionType
 from pathocl_emf.ocl import tree
 
+# A closure over more slots than this is followed for only a few steps, and longer chains stay undecided.
+_EXACT_CLOSURE = 32
+_CLOSURE_STEPS = 7
+
 
 class Encodes(Protocol):
     def value(self, node: tree.Expression, scope: Scope) -> Value: ...
@@ -180,13 +184,17 @@ def _closure(loop: Loop) -> Value:
             steps[slot], null_inside = _by_slot(elements(body))
             flaws[slot] = or_(null_inside, body.null), body.invalid
             waiting += steps[slot]
-    for _ in steps:
+    previous = reached
+    for _ in range(len(steps) if len(steps) <= _EXACT_CLOSURE else _CLOSURE_STEPS):
         world.deadline.remaining()
+        previous = reached
         ways = {slot: [sources.get(slot, False)] for slot in sorted(steps)}
         for start, guard in reached.items():
             for slot, step in steps[start].items():
                 ways[slot].append(and_(guard, step))
         reached = {slot: any_of(found) for slot, found in ways.items()}
+    if len(steps) > _EXACT_CLOSURE:
+        world.cut_short.append(any_of(and_(g, not_(previous.get(s, False))) for s, g in reached.items()))
     items = [Item(guard, only(slot), world.population.weights[slot]) for slot, guard in reached.items()]
     if kind.ordered and world.usage.needs_order:
         # The evaluator walks depth first. Allowing every order covers that one, and replay rejects the rest.

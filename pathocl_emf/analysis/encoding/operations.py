@@ -73,8 +73,8 @@ def encodes(family: str, *names: str, lenient: bool = False) -> Callable[[_F], _
 def apply(site: Site, operands: Sequence[Value]) -> Value:
     """The result of a call. Which operands may be null is as the evaluator declares it."""
     node = site.node
-    if node.type == ERROR:
-        raise Undecided(f"'{node.name}' belongs to a model that could not be loaded")
+    if ERROR in (node.type, node.source.type):
+        raise Undecided("it reads a member of a model that could not be loaded")
     if (node.family, node.name) not in ENCODINGS:
         raise Unsupported(f"the operation '{node.name}'")
     function, lenient = ENCODINGS[node.family, node.name]
