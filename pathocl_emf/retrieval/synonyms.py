@@ -256,6 +256,7 @@ _SYNONYMS = """
     senior experienced
     vegetarian veggie
     clearance cleared
+    mother father : ancestor parent
 """
 
 

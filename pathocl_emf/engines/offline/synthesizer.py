@@ -26,7 +26,7 @@ from pathocl_emf.ocl.tree import Constraint, Dialect
 
 _MOST_WORDS = 70
 _BEAM = 8
-_MOST_PARSES = 24
+_MOST_PARSES = 32
 _MOST_STEPS = 14_000
 # The dearest reading that is still given: an allowance for the sentence, and one for each of its words.
 _LIMIT, _LIMIT_PER_WORD = 1.4, 0.04

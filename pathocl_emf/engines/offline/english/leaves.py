@@ -144,6 +144,8 @@ class Leaves:
         for end, phrase in self._phrases(start):
             for category, value in FUNCTION_PHRASES.get(phrase, ()):
                 yield Item(category, end, 0, Name(value, (value,)) if category == "VERB" else value)
+        if token.word in self._lexicon.whole:
+            yield Item("WHOLE", start + 1, 0, token.word)
         if token.word in _RANKS:
             yield Item("RANK", start + 1, 0, _RANKS.index(token.word) + 1)
         if token.kind == "number":

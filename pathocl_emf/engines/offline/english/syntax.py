@@ -194,6 +194,7 @@ class Full:
     """It holds as many as it can. `places` is the word for its capacity, as in "has no free *seat*"."""
 
     places: Name | None = None
+    operator: str = ">="
 
 
 @dataclass(frozen=True, slots=True)

@@ -52,6 +52,7 @@ _REWRITES = tuple(
         (r"\bno-one\b", "no one"),
         (r"\be-mail", "email"),
         (r"\bre-(?=\w)", "re"),
+        (r"\bout-?((?:earn|bid|rank|last|score|spend)s?)\b", r"\1 more than"),
         (r"(?<=\w)\(s\)", "s"),
         (r"(?<=\d)\s?(?:-|\.\.)\s?(?=\d)", " to "),
         (r"[$€£]\s?(?=\d)", ""),

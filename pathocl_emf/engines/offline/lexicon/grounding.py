@@ -59,6 +59,10 @@ class Lexicon:
     def __init__(self, model: ClassModel) -> None:
         self._model = model
         named = list(_elements(model))
+        # Words for everything that the model describes.
+        self.whole = {"system", "model", *split_identifier(model.name)[-1:]} - {
+            name.lower() for name in model.classes
+        }
         known = {word for element, _ in named for word in identifier_words(element.name)}
         known |= SYNONYMS.keys() | {"first", "last", "user", "free", "line"}
         self._entries = [_Entry(element, _words(element.name, known), home) for element, home in named]
@@ -255,7 +259,7 @@ def _omission(entry: _Entry, place: int) -> float:
     if isinstance(element, Property | Operation) and word in identifier_words(element.owner):
         return 0.15
     if isinstance(element, Operation):
-        return 1.5 if place == 0 and word != "set" else 0.2
+        return 1.5 if place == 0 and word not in ("set", "give", "make", "do", "perform", "apply") else 0.2
     if isinstance(element, Property) and element.type == BOOLEAN:
         return 0.6
     return 0.9 if place == len(entry.words) - 1 else 0.5

@@ -16,6 +16,10 @@ from pathocl_emf.model.types import INTEGER, STRING, EnumType
 from pathocl_emf.ocl.tree import EnumLiteral, Expression, Navigation, Variable
 
 
+_LOWS, _HIGHS = frozenset({"minimum", "lower", "low"}), frozenset({"maximum", "upper", "high"})
+_CAPACITIES = frozenset({"maximum", "capacity", "limit"})
+
+
 @holds.register
 def _compare(comparison: s.Compare, subject: Expression, scope: Scope) -> Terms:
     if comparison.summed:
@@ -42,9 +46,23 @@ def _compare(comparison: s.Compare, subject: Expression, scope: Scope) -> Terms:
             and comparison == s.Compare(comparison.operator, standard)
         ):
             yield from _against(subject, comparison, scope)
+        if (
+            _is_capacity(standard)
+            and isinstance(standard, s.Noun)
+            and comparison == s.Compare(comparison.operator, standard)
+        ):
+            # "exceeds its capacity" counts what it holds.
+            for paid in scope.pay(0.2):
+                yield from _full(s.Full(standard.name, comparison.operator), subject, paid)
         for value, paid in measures(subject, comparison, scope):
             for formula, after in _against(value.term, comparison, paid):
                 yield from quantified(value.binders, formula, after)
+
+
+def _is_capacity(phrase: s.Phrase) -> bool:
+    if not isinstance(phrase, s.Noun) or phrase.modifiers or phrase.qualifiers:
+        return False
+    return isinstance(phrase.owner, s.Pronoun | None) and not _CAPACITIES.isdisjoint(phrase.name.lemmas)
 
 
 def _against(left: Expression, comparison: s.Compare, scope: Scope) -> Terms:
@@ -117,6 +135,13 @@ def period_of(term: Expression, scope: Scope) -> tuple[Expression, Expression] |
     return (t.navigate(term, members[0]), t.navigate(term, members[1])) if members else None
 
 
+def _range_of(term: Expression, scope: Scope) -> tuple[Expression, Expression] | None:
+    """The limits of something like a salary band."""
+    attributes = scope.atlas.attributes(kind) if (kind := t.class_of(term)) else []
+    low, high = ([a for a in attributes if not ends.isdisjoint(words_of(a.name))] for ends in (_LOWS, _HIGHS))
+    return (t.navigate(term, low[0]), t.navigate(term, high[0])) if len(low) == len(high) == 1 else None
+
+
 def overlap(first: Expression, second: Expression, scope: Scope) -> Expression | None:
     one, other = period_of(first, scope), period_of(second, scope)
     if one is None or other is None or not comparable(one[0], other[0], scope):
@@ -145,6 +170,8 @@ def _timing(operator: str, first: Expression, second: Expression, scope: Scope) 
     if operator == "overlaps":
         return overlap(first, second, scope)
     inner, outer = period_of(first, scope), period_of(second, scope)
+    if t.is_number(first) and not _is_time(first):
+        inner, outer = (first, first), _range_of(second, scope)
     if inner is None or outer is None or outer[0] == outer[1] or not comparable(inner[0], outer[0], scope):
         return None
     return t.conjunction(t.compare(">=", inner[0], outer[0]), t.compare("<=", inner[1], outer[1]))
@@ -179,7 +206,7 @@ def _full(predicate: s.Full, subject: Expression, scope: Scope) -> Terms:
         fits = [(_occupancy_cost(group, limit.term.property, scope), group) for group in groups]
         for cost, group in fits:
             for after in paid.pay(cost if sum(other <= cost for other, _ in fits) == 1 else None):
-                formula = t.compare(">=", t.size(t.navigate(subject, group)), limit.term)
+                formula = t.compare(predicate.operator, t.size(t.navigate(subject, group)), limit.term)
                 yield from quantified(limit.binders, formula, after)
 
 

@@ -65,7 +65,15 @@ def _only(predicate: s.Only, subject: Expression, scope: Scope) -> Terms:
             scope,
         )
     else:
-        yield from holds(inner, subject, scope)
+        for paid in scope.pay(
+            0.6
+            * (
+                isinstance(inner, s.Is)
+                and isinstance(inner.complement, s.Noun)
+                and bool(inner.complement.modifiers)
+            )
+        ):
+            yield from holds(inner, subject, paid)
 
 
 def _only_phrase(phrase: s.Noun | s.Coordination) -> s.Phrase:

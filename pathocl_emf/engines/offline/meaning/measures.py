@@ -182,7 +182,12 @@ def _guessed(subject: Expression, comparison: s.Compare, unit: Name | None, scop
         ]
     else:
         ages = [a for a in numbers if _last(a) == "age" and isinstance(comparison.standard, s.Number)]
-        sizes = [([a for a in numbers if word in words_of(a.name)], 0.35) for word in _MAGNITUDES]
+        # "keeps to the page limit" is about its pages.
+        spoken = set(comparison.standard.name.lemmas) if isinstance(comparison.standard, s.Noun) else set()
+        echoes = [a for a in numbers if 0 < len(spoken & set(words_of(a.name))) < len(spoken)]
+        sizes = [(echoes, 0.3)] + [
+            ([a for a in numbers if word in words_of(a.name)], 0.35) for word in _MAGNITUDES
+        ]
         choices = (
             sizes if dimension and dimension not in LIGHT_VERBS else [(ages, 0.2), *sizes, (numbers, 0.6)]
         )

@@ -300,10 +300,9 @@ def _antecedents(pronoun: s.Pronoun, scope: Scope) -> Iterator[tuple[Expression,
         case "each other" if scope.subject is not None and (variable := t.root(scope.subject)):
             yield t.substitute(scope.subject, variable, t.twin(variable)), 0
         case "it" | "they":
+            named = scope.knows(scope.this) or bool(scope.operation)
             candidates = salient(scope, possessive=pronoun.possessive)
-            yield from (
-                c for c in candidates if c[0] != scope.this or _is_present(scope) or len(candidates) == 1
-            )
+            yield from (c for c in candidates if c[0] != scope.this or named or len(candidates) == 1)
             values = (m.term for m in reversed(scope.mentions) if t.class_of(m.term) is None)
             if not pronoun.possessive and (value := next(values, None)):
                 yield value, 0.05

@@ -71,6 +71,18 @@ def _by_sense(sense: Sense, subject: Expression, scope: Scope) -> Terms:
                 0.2 if scope.model.is_subclass(t.class_of(scope.this) or "", element.owner) else None
             ):
                 yield t.contains(t.navigate(scope.this, element), subject), paid
+        if not scope.operation and element.target and scope.model.is_subclass(kind, element.target):
+            # Who "sells" is some auction's `seller`.
+            back = scope.model.opposite(element)
+            for paid in scope.pay(
+                0.55
+                if back
+                and not back.multiplicity.lower
+                and 0 < sense.cost < 1
+                and words_of(element.name) != words_of(element.target)
+                else None
+            ):
+                yield t.defined(follow(subject, Route((back or element,), 0), paid)[0]), paid
         for route in scope.atlas.routes(kind, element.owner)[
             : 3 * (element.type == BOOLEAN or sense.cost < 1.05)
         ]:
@@ -241,8 +253,8 @@ def _in_state(word: str, subject: Expression, scope: Scope) -> Expression | None
             if isinstance(subject, Navigation) and scope.atlas.may_lack(subject.property):
                 empty = t.disjunction(t.undefined(subject), empty)
             return empty if word == "empty" else t.negation(empty)
-        case "empty" | "filled" if isinstance(subject, Navigation):
-            return t.undefined(subject) if word == "empty" else t.defined(subject)
+        case "empty" | "filled" if (contents := _contents(subject, scope)) is not None:
+            return t.undefined(contents) if word == "empty" else t.defined(contents)
         case "unique" | "same" if other is not None and _alike(subject, other, scope):
             return t.compare("<>" if word == "unique" else "=", subject, other)
         case "overlapping" if other is not None:
@@ -258,6 +270,19 @@ def _in_state(word: str, subject: Expression, scope: Scope) -> Expression | None
         case "cyclic" | "acyclic" | "reflexive":
             return _cycle(word, subject, scope)
     return None
+
+
+def _contents(subject: Expression, scope: Scope) -> Expression | None:
+    """What is missing when something is empty: an optional value, or the one collection that an object holds."""
+    kind = t.class_of(subject)
+    if isinstance(subject, Navigation) and (
+        kind is None or (subject == scope.subject and not subject.property.multiplicity.lower)
+    ):
+        return subject
+    groups = [p for p in scope.model.properties(kind).values() if p.many] if kind else []
+    owned = [p for p in groups if p.containment or ((back := scope.model.opposite(p)) and not back.many)]
+    held = groups if len(groups) == 1 else owned
+    return t.navigate(subject, held[0]) if len(held) == 1 else None
 
 
 def _alike(subject: Expression, other: Expression, scope: Scope) -> bool:

@@ -249,7 +249,7 @@ def _verb_cost(link: Link, steps: tuple[Property, ...], scope: Scope) -> float:
     matches = (cost for step in steps for cost in _matches(verb, step, link.passive, scope))
     best = min(matches, default=inf)
     # A verb that names a step on the way makes up for the detour.
-    return cost + min(unmatched, best) - 0.25 * (best < _WRONG_WAY and len(steps) > 1)
+    return cost + min(unmatched, best) - 0.25 * (best < _WRONG_WAY and len(steps) > 1 and not steps[-1].many)
 
 
 def _is_role(element: Element) -> bool:
@@ -280,4 +280,6 @@ def _matches(verb: Name, step: Property, passive: bool, scope: Scope) -> Iterato
 
 def _is_agent(role: str) -> bool:
     words = words_of(role)
-    return bool(words) and (words[-1] == "by" or words[-1].endswith(("er", "or", "ant", "boss", "head")))
+    return bool(words) and (
+        words[-1] in ("by", "report") or words[-1].endswith(("er", "or", "ant", "boss", "head"))
+    )

@@ -8,6 +8,7 @@ from pathocl_emf.engines.offline.english import syntax as s
 from pathocl_emf.engines.offline.english.function_words import LIGHT_VERBS
 from pathocl_emf.engines.offline.lexicon.senses import Name
 from pathocl_emf.engines.offline.meaning import terms as t
+from pathocl_emf.engines.offline.meaning.measures import is_moment
 from pathocl_emf.engines.offline.meaning.nouns import from_object, variants
 from pathocl_emf.engines.offline.meaning.qualities import is_participant, other_than, presence
 from pathocl_emf.engines.offline.meaning.quantifiers import distributed, quantified
@@ -21,7 +22,7 @@ from pathocl_emf.engines.offline.meaning.scope import (
     refer,
 )
 from pathocl_emf.model.elements import Class, Property
-from pathocl_emf.ocl.tree import Expression
+from pathocl_emf.ocl.tree import Expression, Iteration
 
 _AMONG = frozenset({"in", "among", "amongst", "on", "from", "within", "of"})
 
@@ -50,6 +51,8 @@ def _related(link: Link, phrase: s.Phrase, scope: Scope) -> Terms:
         scope.call_cost(link.verb) if is_participant(subject, scope) else None
     ):
         yield from as_argument(phrase, paid)
+    if link.preposition in ("under", "over") and link.verb is None:
+        return
     if link.preposition == "as" and light:
         yield from holds(s.Is(phrase), subject, scope)
         return
@@ -144,6 +147,19 @@ def having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
     for paid in scope.pay(0.35 * definite):
         for referent, after in objects_of(link, indefinite, paid):
             *outer, last = referent.binders
+            ends = last.domain.body if isinstance(last.domain, Iteration) else None
+            if (
+                noun.determiner == "bare"
+                and scope.positive
+                and ends
+                and not t.is_many(ends)
+                and last.restriction != t.TRUE
+            ):
+                # "They live in heated enclosures": each has one, and each of those is heated.
+                yield from quantified(
+                    (*outer, last._replace(quantifier="only")), t.TRUE, after.back_in(scope)
+                )
+                continue
             bare = last.variable is None and last.restriction == t.TRUE
             if definite and last.restriction == t.TRUE and not (bare and t.class_of(referent.term) is None):
                 continue
@@ -154,6 +170,8 @@ def having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
                 and (scope.denied or noun.determiner == "no")
             ):
                 continue
+            if bare and is_moment(referent.term) and last.given == t.TRUE:
+                after = after._replace(cost=after.cost + 0.4)
             if bare and (t.class_of(referent.term) is None or (last.given == t.TRUE and scope.positive)):
                 last = last._replace(
                     restriction=presence(

@@ -161,6 +161,7 @@ def _counts(g: Grammar) -> None:
     g.add("NOUN: most of NOUN", lambda group: nominal.share_of(">", Fraction(1, 2), group), 0.1)
     g.add("NOUN: AMOUNT NOMINAL for every|each NUMBER NOMINAL", nominal.in_ratio)
     g.add("NOUN: AMOUNT NOMINAL per NUMBER NOMINAL", nominal.in_ratio)
+    g.add("NOUN: AMOUNT UNIT 's|of HEAD", lambda bounds, _, noun: nominal.counted(bounds, noun), 0.1)
     g.add("NOUN: a number of NOMINAL COMPARISON", nominal.numbering, 0.1)
     g.add("NOUN: NUMBER MORE HEAD than STANDARD", nominal.outnumbering_by)
     g.add(

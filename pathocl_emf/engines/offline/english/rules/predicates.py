@@ -123,6 +123,8 @@ def _complements(g: Grammar) -> None:
     g.add("COMPLEMENT: PP|LACK", cost=0.05)
     g.add("COMPLEMENT: NAME", s.Quality)
     g.add("COMPLEMENT: NAME COMPARISON", scales.along, 0.3)
+    g.add("COMPLEMENT: looked|taken|cared after|care|for of? by NP", s.Relate)
+    g.add("ADJECTIVE: occupied|populated", lambda: s.State("filled"), 0.3)
     g.add("COMPLEMENT: NAME PP", lambda name, pp: replace(pp, verb=name), 0.3)
     g.add("COMPLEMENT: NP", s.Is, 0.1)
     g.add("COMPLEMENT: of type|kind|class NAME", s.Quality)
@@ -242,6 +244,14 @@ def _verb_phrases(g: Grammar) -> None:
     g.add("VP: BE? VERB REPEATEDLY PP", lambda _b, verb, _r, pp: s.Repeatedly(replace(pp, verb=verb)))
     g.add("VP: BE? VERB ONCE PP", lambda _b, verb, _o, pp: verbal.once(replace(pp, verb=verb)))
     g.add("VP: VP per NOMINAL", lambda vp, group: verbal.circumstance(vp, s.Relate(group, None, "per")))
+    g.add(
+        "VP: BE? ONLY BE? PARTICIPLE PP",
+        lambda _b, _o, _be, verb, pp: s.Junction("implies", s.Quality(verb), pp),
+        0.2,
+    )
+    g.add(
+        "VP: BE PARTICIPLE ONLY PP", lambda _b, verb, _o, pp: s.Junction("implies", s.Quality(verb), pp), 0.2
+    )
     g.add("VP: VP AT_ONCE", lambda predicate, _: verbal.at_once(predicate))
     g.add("VP: VP ,? JOIN VP", lambda x, word, y: s.Junction(word, x, y), 0.08)
     g.add("VP: neither VP nor VP", lambda x, y: s.Not(s.Junction("or", x, y)))

@@ -41,6 +41,9 @@ def _clauses(g: Grammar) -> None:
         "CLAUSE: two NOMINAL VP",
         lambda noun, vp: s.Statement(replace(noun, determiner="every", selector="pair"), vp),
     )
+    g.add(
+        "THERE: the WHOLE MODAL? NOT? has|have|contains|contain|holds|hold", lambda _w, _m, no: bool(no), 0.2
+    )
     g.add("THERE: there MODAL? BE", lambda _m, _b: False)
     g.add("THERE: there MODAL? exist|exists", lambda _: False)
     g.add("THERE: there MODAL? NOT be|exist", lambda _m, _n: True)
