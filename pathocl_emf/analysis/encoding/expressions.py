@@ -43,7 +43,7 @@ from pathocl_emf.model import types
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.model.types import ClassType, CollectionKind, CollectionType, EnumType, Type
 from pathocl_emf.ocl import tree
-from pathocl_emf.ocl.tree import Constraint, Dialect, Expression
+from pathocl_emf.ocl.tree import Constraint, Expression
 
 _MAX_RANGE = 400
 
@@ -314,7 +314,7 @@ class Encoder:
                     for guard, one in [*cases, (argument.undefined, NULL)]
                     if guard is not False
                 )
-        key = id(definition), slot, scope.before, depth, *(fixed_slot(a) or a for a in arguments)
+        key = id(definition), slot, scope.use, scope.before, depth, *(fixed_slot(a) or a for a in arguments)
         if key in self._calls:
             return self._calls[key]
         operation = (
@@ -326,7 +326,7 @@ class Encoder:
         variables: dict[str, Value] = {definition.variables[0]: only(slot)}
         variables.update(zip((parameter.name for parameter in parameters), arguments, strict=True))
         self._active[id(definition)] += 1
-        inner = Scope(self.world, definition.dialect is Dialect.USE, scope.before, variables, scope.reach)
+        inner = Scope(self.world, scope.use, scope.before, variables, scope.reach)
         found = self.value(definition.body, inner)
         self._active[id(definition)] -= 1
         if depth and self.world.scale is Scale.LOOSE and operation.result in (types.INTEGER, types.REAL):
