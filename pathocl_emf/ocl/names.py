@@ -88,6 +88,18 @@ class Names:
             known = self._properties[owner] = self._find_properties(owner)
         return known
 
+    def property(self, owner: str, name: str) -> Property | None:
+        """The property that a name means, in any spelling of the dialect's."""
+        known = self.properties(owner)
+        if name in known or self.use:
+            return known.get(name)
+        if name[:1] == "_":
+            # The older Eclipse OCL escapes a reserved word with an underscore.
+            return known.get(name[1:])
+        # OCL 2.4, 7.5.4: an association class is reached by its own name, as in `self.Job`.
+        found = known.get(default_role(name))
+        return found if found and found.association == found.target == name else None
+
     def _find_properties(self, owner: str) -> Mapping[str, Property]:
         if owner not in self.model.classes:
             ends = self.model.associations[owner].ends if owner in self.model.associations else ()

@@ -310,7 +310,7 @@ def _named(names: Names, text: str, word: Span) -> Meaning | None:
         return Meaning(word, found, None, model.classes.get(found.name) or model.enums[found.name])
     owner = names.classifier([tokens.texts[at - 2]]) if tokens.kinds[at - 1] == "::" else None
     if isinstance(owner, ClassType):
-        if member := names.properties(owner.name).get(name):
+        if member := names.property(owner.name, name):
             return Meaning(word, member.type, None, member)
         if overloads := names.operations(owner.name).get(name):
             return Meaning(word, overloads[0].result or VOID, None, overloads[0])

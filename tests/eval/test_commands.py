@@ -1,4 +1,6 @@
 import json
+import re
+import shlex
 
 import pytest
 
@@ -51,6 +53,10 @@ def test_a_suite_with_definitions_passes(validate):
           "  a.level <> b.level = false", "   a.level = Level::novice", "   b.level = Level::novice"]),
         ("Coach inv: mentor.age > 1",
          ["self.mentor.age = invalid ('age' is asked of null)", " self.mentor = null"]),
+        ("Member def: over(n : Integer) : Boolean = age > n context Coach inv: over(50)",
+         ["n = 50", "self.age > n = false", " self.age = 41"]),
+        ("Member def: old : Boolean = age > 50 context Club inv: members->first().old",
+         ["self = coach1", "self.age > 50 = false", " self.age = 41"]),
         ("Coach inv: let limit = 40 in if active then age < limit else true endif",
          ["limit = 40", "self.active = true", "self.age < limit = false", " self.age = 41"]),
     ],
@@ -187,3 +193,18 @@ def test_parts_are_not_held_twice_nor_in_a_cycle(pathocl, tmp_path):
         "x": "is a part of itself",
         "y": "is a part of itself",
     }
+
+
+def test_a_trace_shows_dates_as_dates(pathocl, data, tmp_path):
+    (tmp_path / "rules.ocl").write_text("context Parcel inv: sent <> null implies sent > day")
+    outcome = pathocl("validate", data / "parcels.ecore", data / "parcels.xmi", tmp_path / "rules.ocl")
+    assert "self.day  is  1970-01-01T23:00:00\n" in outcome.stdout
+
+
+def test_the_manuals_examples(pathocl, models, monkeypatch):
+    monkeypatch.chdir(models.parent)
+    manual = (models.parent / "docs" / "evaluating.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```console\n\$ pathocl (.*?)\n(.*?)```", manual, re.DOTALL)
+    assert len(examples) == 2
+    for command, output in examples:
+        assert pathocl(*shlex.split(command)).stdout.replace("\\", "/") == output

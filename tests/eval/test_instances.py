@@ -7,6 +7,7 @@ import pytest
 from benchmarks.evaluation_agreement import use_shell
 from pathocl_emf.errors import InputError
 from pathocl_emf.formats.instances import read_instance, write_soil, write_xmi
+from pathocl_emf.formats.loading import load_model
 from pathocl_emf.formats.use.export import export_use
 from pathocl_emf.model.elements import Package
 from pathocl_emf.model.state import State
@@ -172,3 +173,22 @@ def test_written_xmi_says_where_its_package_is(club, tmp_path):
     state = State(replace(club.model, packages=packages, path=str(tmp_path / "my club.ecore")))
     state.create("Team")
     assert 'club ../my%20club.ecore#/1"' in write_xmi(state, tmp_path / "out" / "a.xmi")
+
+
+def test_values_are_spelt_as_emf_spells_them(data, ask, tmp_path):
+    state = read_instance(load_model(data / "parcels.ecore"), data / "parcels.xmi")
+    assert ask(state, "Sequence{parcel1.zone, parcel2.zone}") == "Sequence{'A','7'}"
+    assert ask(state, "Sequence{parcel1.sent, parcel1.day, parcel1.hour}") == "Sequence{0,82800000,60000}"
+    written = write_xmi(state)
+    assert 'zone="65" sent="1970-01-01T00:00:00.000Z"' in written and 'hour="00:01:00.000Z"' in written
+    assert picture(read_instance(state.model, saved(tmp_path, "again", written))) == picture(state)
+
+
+def test_unchangeable_features_are_written_where_emf_passes_over_them(data, tmp_path):
+    state = State(load_model(data / "parcels.ecore"))
+    inner, outer = state.create("Parcel"), state.create("Parcel")
+    inner.values["serial"] = 7
+    state.link(inner, state.model.properties("Parcel")["outer"], outer)
+    written = write_xmi(state)
+    assert "serial=" not in written and "outer=" not in written
+    assert picture(read_instance(state.model, saved(tmp_path, "again", written))) == picture(state)

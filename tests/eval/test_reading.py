@@ -38,6 +38,10 @@ def test_the_clauses_of_a_use_model(works):
     ("identifier", "english"),
     [
         ("maxNrPassengers", "maximum number of passengers"),
+        ("maxNrPassenger", "maximum number of passengers"),
+        ("numberOfChild", "number of children"),
+        ("nrOfSeatPerRow", "number of seats per row"),
+        ("numFailed", "number of failed"),
         ("ceo", "CEO"),
         ("XMLFile_name", "XML file name"),
         ("größe", "größe"),

@@ -9,7 +9,7 @@ from pathocl_emf.formats.instances import read_instance
 from pathocl_emf.model.state import Invocation, State
 from pathocl_emf.model.types import ClassType
 from pathocl_emf.ocl.checker import check_expression
-from pathocl_emf.ocl.evaluation import EvaluationError, Evaluator, show
+from pathocl_emf.ocl.evaluation import EvaluationError, Evaluator, patterns, show
 from pathocl_emf.ocl.library import ITERATORS, OPERATIONS
 from pathocl_emf.ocl.tree import Call, Dialect, Iteration
 
@@ -135,6 +135,7 @@ def test_what_only_use_models_have(works, ask, text, value):
         ("Sequence{1..9999}->iterate(a, b, c; n : Integer = 0 | n)", "visits more than"),
         ("Sequence{1..9999}->iterate(i; a : OclAny = 1 | Set{a})", "nested more than 100 deep"),
         ("Sequence{1..4000000}->collect(i | Sequence{1..i})", "visits more than"),
+        ("'a'.matches('((a{1000}){1000}){1000}')", "repeats more than"),
         ("member1.pay(1)", "has no OCL body"),
     ],
 )
@@ -197,3 +198,10 @@ def test_an_association_has_no_instances_to_list(works, clause):
     rule = clause(works.model, "context Firm inv: Owns.allInstances()->forAll(link | link.owner = self)")
     with pytest.raises(EvaluationError, match="the links of the association Owns"):
         Evaluator(works, Dialect.USE).holds(rule)
+
+
+@pytest.mark.parametrize("call", ["matches('(a|aa)+b')", "replaceAll('(a|aa)+b', '')", "split('(a|aa)+b')"])
+def test_a_pattern_that_backtracks_for_ever_ends_in_an_error(club, ask, monkeypatch, call):
+    monkeypatch.setattr(patterns, "_SECONDS", 0.05)
+    with pytest.raises(EvaluationError, match=r"the regular expression '.*' takes more than 0\.05 s"):
+        ask(club, f"'{'a' * 80}cb'.{call}", Dialect.USE if "split" in call else None)

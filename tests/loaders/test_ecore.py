@@ -249,3 +249,11 @@ def test_a_package_built_in_python(types):
 def test_another_object_is_refused():
     with pytest.raises(PathOCLError, match="not int"):
         load_model(7)
+
+
+def test_a_java_number_is_the_kind_of_number_that_its_name_says(load, types):
+    model = load("""<datatype name="Integer" instanceClassName="java.lang.Number"/>
+        <datatype name="Amount" instanceClassName="java.lang.Number"/>
+        <class name="Till"><attr name="coins" eType="#//Integer"/>
+        <attr name="cash" eType="#//Amount"/></class>""")
+    assert types(model, "Till") == {"coins": "Integer", "cash": "Real"}

@@ -2,6 +2,8 @@ import pytest
 
 from pathocl_emf.errors import InputError
 from pathocl_emf.formats.loading import load_model
+from pathocl_emf.ocl.checker import check_candidate
+from pathocl_emf.ocl.tree import Dialect
 
 MANY = '<lowerValue/><upperValue xmi:type="uml:LiteralUnlimitedNatural" value="*"/>'
 
@@ -34,6 +36,10 @@ def test_an_association_class_is_navigable_from_and_to_its_ends(load, types):
     assert types(model, "Firm") == {"staff": "Set(Person)", "job": "Set(Job)"}
     assert types(model, "Person") == {"employer": "Firm", "job": "Job"}
     assert (model.class_count, model.associations["Job"].has_class) == (3, True)
+    rule = "context Firm inv: self.Job.pay->sum() > 0 and Job.allInstances()->includesAll(job)"
+    assert check_candidate(model, rule, Dialect.ECLIPSE).valid
+    assert not check_candidate(model, rule, Dialect.USE).valid
+    assert not check_candidate(model, "context Person inv: self.Employer <> null", Dialect.ECLIPSE).valid
 
 
 def test_a_ternary_association(load, types):

@@ -261,3 +261,8 @@ def test_the_command(pathocl, shop):
     refused = pathocl("add", shop, "context Till inv: cahs > 0")
     assert (refused.code, "cahs" in refused.stderr, len(bodies(shop))) == (1, True, 1)
     assert pathocl("add", shop, RULE, "--to", "notes.txt").code == 2
+
+
+def test_a_rule_that_eclipse_saved_with_a_message_is_not_added_again(shop):
+    add(shop, "context Till inv Solvent: Tuple{message = 'in debt', status = cash >= 0}.status")
+    assert not add(shop, "context Till inv: self.cash >= 0").changed

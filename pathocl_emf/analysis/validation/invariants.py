@@ -9,9 +9,11 @@ from pathocl_emf.analysis.validation.structure import breaches
 from pathocl_emf.checking.suites import CheckedSuites, dialect_of
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.state import Object, State
+from pathocl_emf.model.types import DATE, Type
 from pathocl_emf.ocl.checker import Checked
 from pathocl_emf.ocl.evaluation import EvaluationError, Evaluator, Invalid, Value, Violation, show
 from pathocl_emf.ocl.evaluation.evaluator import quantified
+from pathocl_emf.ocl.evaluation.printing import show_date
 from pathocl_emf.ocl.evaluation.tracing import Tracer
 from pathocl_emf.ocl.evaluation.values import TupleValue
 from pathocl_emf.ocl.printer import print_expression
@@ -124,7 +126,8 @@ def _findings(evaluator: Evaluator, constraint: Constraint) -> list[Finding]:
     for number, violation in enumerate(evaluator.violations(constraint)):
         steps = tracer.trace(body, violation.bindings) if number < TRACED else ()
         trace = tuple(
-            TraceLine(s.depth, _printed(s.node, model, constraint.dialect), described(s.value)) for s in steps
+            TraceLine(s.depth, _printed(s.node, model, constraint.dialect), described(s.value, s.node.type))
+            for s in steps
         )
         message = _message(evaluator, constraint, violation)
         findings.append(Finding(violation.subject, described(violation.value), message, trace))
@@ -140,7 +143,9 @@ def _printed(node: Expression, model: ClassModel, dialect: Dialect) -> str:
     return text
 
 
-def described(value: Value) -> str:
+def described(value: Value, type_: Type | None = None) -> str:
+    if type_ == DATE and isinstance(value, int):
+        return show_date(value)
     return f"invalid ({value})" if isinstance(value, Invalid) else show(value, _LISTED)
 
 

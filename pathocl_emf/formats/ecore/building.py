@@ -139,6 +139,8 @@ class _Builder:
             member,
             derived=feature.derived,
             primitive=self._catalogue.is_primitive(feature),
+            notation=self._catalogue.notation(feature),
+            changeable=feature.changeable,
             identifier=getattr(feature, "iD", "identifier" in extras),
             static="static" in extras,
             default=feature.defaultValueLiteral or None,

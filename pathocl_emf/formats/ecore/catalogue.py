@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pyecore.ecore import EClass, EDataType, EEnum
 
 from pathocl_emf.formats.ecore.annotations import EXTRAS, GENMODEL
-from pathocl_emf.formats.ecore.datatypes import container_kind, is_java_primitive, primitive_type
+from pathocl_emf.formats.ecore.datatypes import container_kind, is_java_primitive, notation_of, primitive_type
 from pathocl_emf.formats.ecore.files import EcoreFile
 from pathocl_emf.formats.ecore.mending import Mended
 from pathocl_emf.formats.ecore.resource import EObject, details_of, id_of
-from pathocl_emf.model.elements import Multiplicity, Package
+from pathocl_emf.model.elements import Multiplicity, Notation, Package
 from pathocl_emf.model.types import (
     ANY,
     ClassType,
@@ -75,6 +75,15 @@ class Catalogue:
     def is_primitive(self, typed: EObject) -> bool:
         data_type = typed.eType
         return type(data_type) is EDataType and is_java_primitive(data_type.name, _java_class(data_type))
+
+    def notation(self, typed: EObject) -> Notation:
+        data_type = typed.eType
+        if type(data_type) is not EDataType:
+            return ""
+        file = self.entries[data_type].file
+        return notation_of(
+            data_type.name, _java_class(data_type), builtin=bool(file and file.format == "builtin")
+        )
 
     def classifier_type(self, classifier: EObject) -> Type:
         return self._types[classifier]

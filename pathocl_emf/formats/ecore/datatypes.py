@@ -2,6 +2,7 @@
 
 import re
 
+from pathocl_emf.model.elements import Notation
 from pathocl_emf.model.types import ANY, BOOLEAN, DATE, INTEGER, REAL, STRING, UNLIMITED_NATURAL, Type
 
 _WORDS: dict[Type, str] = {
@@ -19,6 +20,13 @@ _WORDS: dict[Type, str] = {
 }
 _TYPES = {word: type_ for type_, words in _WORDS.items() for word in words.split()}
 _JAVA_PRIMITIVES = ("boolean", "byte", "char", "double", "float", "int", "long", "short")
+_NOTATIONS: dict[str, Notation] = {
+    "EChar": "code",
+    "ECharacterObject": "code",
+    "DateTime": "datetime",
+    "Date": "date",
+    "Time": "time",
+}
 _COLLECTIONS = {
     "Sequence": "list elist eelist arraylist linkedlist",
     "Set": "set hashset",
@@ -37,7 +45,7 @@ def primitive_type(name: str, java_class: str | None = None) -> Type | None:
         found = _TYPES.get(_simple(java_class))
         is_known = "." not in java_class or java_class.startswith(("java", "org.joda.", "org.eclipse.ocl."))
         # A data type of any Java object, or of a project's own class, may still say what it is by name.
-        if found not in (None, ANY) and is_known:
+        if found not in (None, ANY) and is_known and java_class != "java.lang.Number":
             return found
         named = _TYPES.get(name.lower()) if name.lower() in ("boolean", "integer", "real", "string") else None
         return named or (found if is_known else None)
@@ -49,6 +57,12 @@ def primitive_type(name: str, java_class: str | None = None) -> Type | None:
 def is_java_primitive(name: str, java_class: str | None) -> bool:
     """Whether a value of the type is never null in EMF, as with `EInt` and XMLType's `Int`."""
     return (java_class or name.removeprefix("E").lower()) in _JAVA_PRIMITIVES
+
+
+def notation_of(name: str, java_class: str | None, *, builtin: bool) -> Notation:
+    if builtin:
+        return _NOTATIONS.get(name, "")
+    return "datetime" if _simple(java_class or "") == "xmlgregoriancalendar" else ""
 
 
 def container_kind(name: str, java_class: str | None) -> str | None:

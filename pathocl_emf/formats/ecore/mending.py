@@ -27,12 +27,12 @@ VALUES = {
     "EClass": ("abstract", "interface"),
     "EDataType": ("instanceClassName", "instanceTypeName"),
     "EEnumLiteral": ("literal",),
-    "EAttribute": (*_TYPED, "derived", "iD", "defaultValueLiteral"),
-    "EReference": (*_TYPED, "derived", "containment", "defaultValueLiteral"),
+    "EAttribute": (*_TYPED, "derived", "changeable", "iD", "defaultValueLiteral"),
+    "EReference": (*_TYPED, "derived", "changeable", "containment", "defaultValueLiteral"),
     "EOperation": _TYPED,
     "EParameter": _TYPED,
 }
-_FLAGS = {"abstract", "interface", "ordered", "unique", "derived", "iD", "containment"}
+_FLAGS = {"abstract", "interface", "ordered", "unique", "derived", "changeable", "iD", "containment"}
 _CLASSIFIERS = ("EClass", "EEnum", "EDataType")
 _FEATURES = ("EAttribute", "EReference")
 # The children that each metaclass keeps, and the tag that they get.

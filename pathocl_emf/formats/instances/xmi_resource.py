@@ -11,7 +11,7 @@ from pyecore.ecore import EAttribute, EClass, EObject, EReference, EString
 from pyecore.resources.xmi import XMIResource
 
 from pathocl_emf.formats.instances.faults import Fault, require_concrete, unknown
-from pathocl_emf.formats.instances.xmi_values import xml_name
+from pathocl_emf.formats.instances.xmi_values import EXTENDER, xml_name
 from pathocl_emf.formats.xml_document import XSI_TYPE, Element, XmlDocument, local_name, xmi_attribute
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Property
@@ -120,6 +120,8 @@ class Resource(XMIResource):  # type: ignore[misc]
         """For pyecore: the containment, the object, its values, its references, and if a value is whole."""
         name = local_name(node)
         if name in _NOT_OBJECTS and "omg.org" in str(node.tag):
+            for child in node if node.get("extender") == EXTENDER else ():
+                self._decode_eobject(child, parent)
             return None, None, (), (), False
         try:
             feature = self._mirror.feature(parent.eClass, name)

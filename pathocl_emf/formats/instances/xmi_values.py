@@ -14,6 +14,8 @@ from pathocl_emf.model.state import EnumValue, Stored
 from pathocl_emf.ocl.evaluation import show
 from pathocl_emf.ocl.evaluation.values import UNLIMITED, from_stored
 
+# Marks the `xmi:Extension` that holds the values of unchangeable features.
+EXTENDER = "PathOCL"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
@@ -21,8 +23,14 @@ _ZEROS: dict[types.Type, Stored] = {types.BOOLEAN: False, types.INTEGER: 0, type
 
 
 def _date(text: str) -> int:
-    moment = datetime.fromisoformat(text.strip())
+    """Milliseconds since 1970. XML Schema also has days with a zone, and times without a day."""
+    text = re.sub(r"^(?=\d\d:)", "1970-01-01T", text.strip())
+    moment = datetime.fromisoformat(re.sub(r"^(\d{4}-\d\d-\d\d)(?=[Z+-])", r"\1T00:00", text))
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MILLISECOND
+
+
+def _character(text: str) -> str:
+    return chr(int(text)) if text.isdecimal() else text
 
 
 _PARSERS: dict[types.Type, Callable[[str], Stored]] = {
@@ -48,7 +56,7 @@ def parser(model: ClassModel, member: Property) -> Callable[[str], Stored]:
             return literals[text]
 
         return literal
-    convert = _PARSERS.get(type_, str)
+    convert = _character if member.notation == "code" else _PARSERS.get(type_, str)
 
     def primitive(text: str) -> Stored:
         try:
@@ -77,13 +85,20 @@ def default_of(model: ClassModel, member: Property) -> Stored:
 
 def text_of(model: ClassModel, member: Property, value: Stored) -> str:
     if isinstance(value, str):
-        return value
+        return str(ord(value)) if member.notation == "code" and len(value) == 1 else value
     if isinstance(value, EnumValue):
         return dict(model.enums[value.enum].spellings).get(value.literal, value.literal)
     if types.element_type(member.type) == types.DATE and isinstance(value, int | float | Fraction):
         # Python's calendar ends with the years 1 and 9999.
         moment = _EPOCH + max(-62135596800000, min(253402300799999, math.floor(value))) * _MILLISECOND
-        return moment.isoformat(timespec="milliseconds").removesuffix("+00:00") + "+0000"
+        text = moment.isoformat(timespec="milliseconds").removesuffix("+00:00")
+        day, time = text.split("T")
+        # A shorter form is used only where it loses nothing.
+        if member.notation == "date" and time == "00:00:00.000":
+            return f"{day}Z"
+        if member.notation == "time" and day == "1970-01-01":
+            return f"{time}Z"
+        return text + ("Z" if member.notation else "+0000")
     return show(from_stored(value, member.type))
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from pathocl_emf.formats.instances.xmi_values import text_of, xml_name
+from pathocl_emf.formats.instances.xmi_values import EXTENDER, text_of, xml_name
 from pathocl_emf.model.elements import Package, Property
-from pathocl_emf.model.state import Object, State
+from pathocl_emf.model.state import Object, State, Stored
 from pathocl_emf.model.types import EnumType
 
 _ESCAPED = re.compile('[&<>"\x01-\x1f\x7f-\x9f\u2028]')
@@ -137,12 +137,14 @@ class _Writer:
     def _content(
         self, owner: Object, indent: str
     ) -> tuple[str, list[str | tuple[Object, Property | None, str]]]:
-        attributes = ""
+        attributes, fixed = "", []
         children: list[str | tuple[Object, Property | None, str]] = []
         for member in self._members(owner):
             name, held = xml_name(member.name), owner.held(member.name)
             nil = f'{indent}<{name} xsi:nil="true"/>'
-            if member.containment:
+            if held and not (member.changeable or member.many or member.containment):
+                fixed.append(f"{indent}  <{name}>{self._text(member, held[0])}</{name}>")
+            elif member.containment:
                 parts = [part for part in owner.linked(member.name) if part not in self._written]
                 self._written.update(parts)
                 children += [(part, member, indent) for part in parts]
@@ -150,15 +152,28 @@ class _Writer:
                 attributes += f' {name}="{" ".join(self._ids[target] for target in linked)}"'
             elif member.many:
                 children += [
-                    nil
-                    if value is None
-                    else f"{indent}<{name}>{_escaped(text_of(self._model, member, value))}</{name}>"
+                    nil if value is None else f"{indent}<{name}>{self._text(member, value)}</{name}>"
                     for value in held
                 ]
             elif held:
-                attributes += f' {name}="{_escaped(text_of(self._model, member, held[0]))}"'
+                attributes += f' {name}="{self._text(member, held[0])}"'
             elif (
-                member.default is not None and not member.primitive and not isinstance(member.type, EnumType)
+                member.default is not None
+                and member.changeable
+                and not member.primitive
+                and not isinstance(member.type, EnumType)
             ):
                 children.append(nil)
+        if fixed:
+            # EMF refuses a file that sets an unchangeable feature, but passes over an extension.
+            children += [
+                f'{indent}<xmi:Extension extender="{EXTENDER}">',
+                *fixed,
+                f"{indent}</xmi:Extension>",
+            ]
         return attributes, children
+
+    def _text(self, member: Property, value: Stored) -> str:
+        return (
+            self._ids[value] if isinstance(value, Object) else _escaped(text_of(self._model, member, value))
+        )

@@ -1,5 +1,6 @@
 """Adding a constraint: check it, see that it is new, name it, splice it in, and save."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -49,6 +50,15 @@ def add_constraint(
         if _is_own_file(model, file.path):
             _OWN_WRITES[model] = digest(file.content())
     return Written(file.path, file.changed, file.diff(), ", ".join(filter(None, names)) or None)
+
+
+def preview(model: ClassModel, rules: Iterable[tuple[str, str]], target: Path | None = None) -> str:
+    """One diff for several constraints, each given with its English. Nothing is written."""
+    destination = _open(model, target)
+    for ocl, english in rules:
+        for rule in destination.rules(ocl):
+            destination.add(rule, None, english.strip() or None)
+    return destination.file.diff()
 
 
 def _is_own_file(model: ClassModel, path: Path) -> bool:

@@ -14,7 +14,7 @@ from pathocl_emf.ocl.documents import parse_document
 from pathocl_emf.ocl.lexer import KEYWORDS, NAME, Vocabulary, spell, tokenize
 from pathocl_emf.ocl.printer import print_constraint, print_context, print_expression
 from pathocl_emf.ocl.translation import Inexpressible, translate
-from pathocl_emf.ocl.tree import Constraint, Dialect, Expression, Navigation, walk
+from pathocl_emf.ocl.tree import Constraint, Dialect, Expression, Navigation, TupleLiteral, TuplePart, walk
 from pathocl_emf.source import Source, with_plain_line_ends
 
 _FILLERS = frozenset(
@@ -29,7 +29,7 @@ class InvalidConstraintError(PathOCLError):
 
 
 class Identity(NamedTuple):
-    """What makes two constraints the same one, whatever their names, layout and implicit `self`."""
+    """What makes two constraints the same one, whatever their names, messages, layout and implicit `self`."""
 
     kind: str
     context: str
@@ -112,7 +112,11 @@ def identity(model: ClassModel, constraint: Constraint) -> Identity:
     owner = "" if member is None else member.name
     if isinstance(member, Operation):
         owner += str([str(parameter.type) for parameter in member.parameters])
-    body = print_expression(constraint.body, model, constraint.dialect)
+    demand = constraint.body
+    # Eclipse saves an invariant with a message as `Tuple{message = ..., status = ...}.status`.
+    if isinstance(demand, TuplePart) and isinstance(demand.source, TupleLiteral):
+        demand = dict(demand.source.parts)[demand.name]
+    body = print_expression(demand, model, constraint.dialect)
     return Identity(
         "existential " * constraint.existential + constraint.kind, constraint.context, owner, body
     )

@@ -76,6 +76,10 @@ class Evaluator:
         """Whether a property's values are worked out rather than read as they are stored."""
         return self._compiler.members.computes(member)
 
+    def definition(self, owner: Object, member: Property | Operation) -> Constraint | None:
+        """The derivation or body that an object uses for a member."""
+        return self._compiler.members.definition(owner.class_name, member)
+
     def property_values(self, member: Property, owners: Sequence[Object]) -> list[Value]:
         """The value of a property, derived or stored, for each of some objects."""
         with self._guarded():

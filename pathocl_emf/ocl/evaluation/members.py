@@ -91,7 +91,7 @@ class Members:
         """The result of the operation's most specific body, or else the state's answer."""
         place = receiver.class_name, id(operation)
         if place not in self._callees:
-            self._callees[place] = self._definition(receiver.class_name, operation)
+            self._callees[place] = self.definition(receiver.class_name, operation)
         if (body := self._callees[place]) is not None:
             return self._run(body, receiver, arguments)
         asked = tuple(tuple(a.items) if isinstance(a, Collection) else a for a in arguments)
@@ -118,8 +118,8 @@ class Members:
         if self._rich is None:
             self._rich = {}
             for link in self.state.rich_links:
-                for end in dict.fromkeys(link.ends):
-                    self._rich.setdefault((link.association, end), []).append(link)
+                for linked in dict.fromkeys(link.ends):
+                    self._rich.setdefault((link.association, linked), []).append(link)
         found = []
         for link in self._rich.get((association.name, owner), ()):
             for far, end in enumerate(association.ends):
@@ -147,7 +147,7 @@ class Members:
 
     def _is_defined(self, member: Property) -> bool:
         return member.name in self._definitions and any(
-            self._definition(name, member) for name in self.model.descendants(member.owner)
+            self.definition(name, member) for name in self.model.descendants(member.owner)
         )
 
     def _repeats(self, member: Property) -> bool:
@@ -165,7 +165,8 @@ class Members:
         members = self.model.properties(class_name).values()
         return [m for m in members if member.name in getattr(m, relation) and m.name != member.name]
 
-    def _definition(self, class_name: str, member: Property | Operation) -> Constraint | None:
+    def definition(self, class_name: str, member: Property | Operation) -> Constraint | None:
+        """The OCL that gives a member its value in objects of a class."""
         candidates = [d for d in self._definitions.get(member.name, ()) if _fits(d.member, member)]
         for ancestor in self.model.ancestors(class_name):
             for definition in candidates:
@@ -174,7 +175,7 @@ class Members:
         return None
 
     def _reader_in(self, class_name: str, member: Property) -> Reader:
-        if (definition := self._definition(class_name, member)) is not None:
+        if (definition := self.definition(class_name, member)) is not None:
             return lambda owner: self._shaped(self._run(definition, owner, ()), member)
         others = self._related(class_name, member, "redefines")
         if member.union:
@@ -187,7 +188,7 @@ class Members:
         if self._repeats(member):
             return lambda owner: self._gathered(self.qualified(owner, member, ()), member)
         opposite = self.model.opposite(member)
-        if opposite is not None and self._definition(opposite.owner, opposite) is not None:
+        if opposite is not None and self.definition(opposite.owner, opposite) is not None:
             return self._inverse(member, opposite)
         return self._stored(member)
 

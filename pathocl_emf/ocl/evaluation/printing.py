@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -91,3 +92,12 @@ def rank(value: Any) -> tuple[Any, ...]:
         case TupleValue():
             return 5, [rank(value.parts[name]) for name in sorted(value.parts)]
     return 3, show(value)
+
+
+def show_date(milliseconds: int) -> str:
+    """A date in UTC, without the parts that are zero. One beyond the calendar stays a number."""
+    try:
+        moment = datetime(1970, 1, 1) + timedelta(milliseconds=milliseconds)
+    except OverflowError:
+        return show(milliseconds)
+    return moment.isoformat(timespec="milliseconds").removesuffix(".000").removesuffix("T00:00:00")

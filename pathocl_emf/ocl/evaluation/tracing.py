@@ -5,6 +5,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from pathocl_emf.model.elements import Operation
+from pathocl_emf.model.state import Object
+from pathocl_emf.model.types import BOOLEAN
 from pathocl_emf.ocl import tree
 from pathocl_emf.ocl.evaluation.evaluator import Evaluator
 from pathocl_emf.ocl.evaluation.values import Collection, EvaluationError, Invalid, Value, key
@@ -27,6 +30,7 @@ class Step(NamedTuple):
 
 class Tracer:
     def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
         self._value = evaluator.value
         self._variants: dict[tuple[int, str], tuple[Iteration, Iteration]] = {}
 
@@ -67,6 +71,26 @@ class Tracer:
                 return
         for part in self._deciding(node, bindings, value):
             yield from self._steps(part, bindings, depth)
+        if isinstance(node, tree.Navigation | tree.OperationCall) and node.type == BOOLEAN:
+            yield from self._unfolded(node, bindings, depth)
+
+    def _unfolded(
+        self, node: tree.Navigation | tree.OperationCall, bindings: Bindings, depth: int
+    ) -> Iterator[Step]:
+        """The definition of a derived property or an operation, after the variables that it binds anew."""
+        receiver = self._value(node.source, bindings)
+        member = node.property if isinstance(node, tree.Navigation) else node.operation
+        found = self._evaluator.definition(receiver, member) if isinstance(receiver, Object) else None
+        if found is None or found.dialect is not self._evaluator.dialect:
+            return
+        parameters = found.member.parameters if isinstance(found.member, Operation) else ()
+        names = [found.variables[0], *(parameter.name for parameter in parameters)]
+        inner: dict[str, Value] = {}
+        for name, operand in zip(names, tree.children(node), strict=False):
+            inner[name] = self._value(operand, bindings)
+            if name not in bindings or bindings[name] is not inner[name]:
+                yield Step(depth, Variable(operand.type, name), inner[name])
+        yield from self._steps(found.body, inner, depth)
 
     def _deciding(self, node: Expression, bindings: Bindings, value: Value) -> list[Expression]:
         failed = value is None or isinstance(value, Invalid)

@@ -86,6 +86,13 @@ def _conditional(condition: Statement, then: Statement) -> Statement:
 
 def _choice(node: tree.If, scope: Scope) -> Statement:
     if isinstance(node.then, Literal) and node.then.value is True:
+        # Eclipse reports null as an error and false as a warning: both are violations.
+        if (
+            isinstance(node.otherwise, Literal)
+            and node.otherwise.value in (None, False)
+            and node.otherwise.type != types.ERROR
+        ):
+            return statement(node.condition, scope)
         return _conditional(statement(node.condition, scope, True), statement(node.otherwise, scope))
     condition, then = statement(node.condition, scope), statement(node.then, scope)
     if isinstance(node.otherwise, Literal) and node.otherwise.value is True:

@@ -44,6 +44,7 @@ _PEOPLE = re.compile(
     r"\w+(er|or|ee|ist|ian|ant|man)|person|student|patient|client|resident|agent|parent|child|nurse|guest|pilot"
     r"|relative|adult|athlete|chef|coach|judge|citizen|individual|staff|head|pupil|patron|human|employe"
 )
+_PARTICIPLE = re.compile(r"\w{2,}[^e]ed")
 _SILENT_H = re.compile(r"(hour|honest|honou?r|heir)")
 _SOUNDS_LIKE_YOU = re.compile(r"(uni(?![nm])|us[aeu]|uti|eu|one\b|once)")
 
@@ -58,7 +59,17 @@ def words(identifier: str) -> str:
         _ABBREVIATIONS.get(word, word) for word in found[-1:]
     ]
     text = " ".join(word.upper() if _ACRONYMS.fullmatch(word) else word for word in spelt)
-    return re.sub(r"\bnumber (?!of )(?=\w+s$)", "number of ", text.replace(" of of ", " of ")) or identifier
+    text = re.sub(r"\bnumber (?!of )(?=\w+s$)", "number of ", text.replace(" of of ", " of "))
+    return re.sub(r"(?<=\bnumber of )[^\W\d][\w ]*", lambda rest: _counted(rest[0]), text) or identifier
+
+
+def _counted(noun: str) -> str:
+    """What follows "number of", which a name such as `nrPassenger` leaves in the singular."""
+    head = _head(noun)[1]
+    uncounted = (_PREPOSITIONS, _COLLECTIVES, _MASS_NOUNS, _RELATIVE, _PARTICIPLE)
+    if len(head) < 3 or is_plural(noun) or any(kind.fullmatch(head) for kind in uncounted):
+        return noun
+    return plural(noun)
 
 
 def _head(noun: str) -> tuple[str, str, str]:
@@ -79,7 +90,7 @@ def singular(noun: str) -> str:
 
 def plural(noun: str) -> str:
     before, head, after = _head(noun)
-    if re.fullmatch(r"\w{2,}[^e]ed", head):
+    if _PARTICIPLE.fullmatch(head):
         return f"{noun} values"
     if head.isupper() or head.isdigit():
         return f"{before}{head}s{after}"
@@ -120,7 +131,7 @@ def _is_noun(name: str) -> bool:
         _PREPOSITIONS.fullmatch(parts[-1])
         or _VERBS.fullmatch(parts[0])
         or parts[0] in ("is", "has", "can")
-        or re.fullmatch(r"\w{2,}[^e]ed", name)
+        or _PARTICIPLE.fullmatch(name)
     )
 
 

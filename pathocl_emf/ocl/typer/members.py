@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace as changed
 
-from pathocl_emf.model.elements import Operation, Property
+from pathocl_emf.model.elements import Operation
 from pathocl_emf.model.types import (
     ERROR,
     STRING,
@@ -235,14 +235,8 @@ def _of_model(t: Typer, node: syntax.Member, source: Expression, arguments: Argu
 
 
 def _property(t: Typer, node: syntax.Member, source: Expression, owner: str) -> Expression | None:
-    properties, name = t.names.properties(owner), node.name.text
-    found: Property | None = properties.get(name)
-    if found is None and name[:1] == "_" and not t.use:
-        # The older Eclipse OCL escapes a reserved word with an underscore.
-        found = properties.get(name[1:])
-    if found is None:
-        return None
-    if isinstance(source.type, MetaType) and not found.static:
+    found = t.names.property(owner, node.name.text)
+    if found is None or (isinstance(source.type, MetaType) and not found.static):
         return None
     step = Navigation(found.type, source, found, node.span, (), node.at_pre is not None)
     return qualifiers.qualified(t, node, step, owner) if node.qualifiers or found.opposite is None else step

@@ -14,7 +14,7 @@ def misplaced(t: Typer, node: syntax.Member, source: Type) -> Expression | None:
     if plain and isinstance(source, CollectionType) and node.source is not None:
         return None
     if plain and isinstance(source, ClassType):
-        found = t.names.properties(source.name).get(name)
+        found = t.names.property(source.name, name)
         if found.association if found else not t.use:
             return None
     message = f"'{name}' is not a role of {source}, so it takes no '[...]'"

@@ -5,11 +5,11 @@ from itertools import islice
 from textwrap import wrap
 from typing import Any
 
-from pathocl_emf.formats.instances.xmi_values import text_of
 from pathocl_emf.model import types
 from pathocl_emf.model.elements import Property
 from pathocl_emf.model.state import EnumValue, Link, Object, State, is_plain
 from pathocl_emf.ocl.evaluation import show
+from pathocl_emf.ocl.evaluation.printing import show_date
 from pathocl_emf.ocl.evaluation.values import from_stored
 from pathocl_emf.reports.diagrams.drawing import Box, Drawing, Edge, End
 
@@ -74,9 +74,7 @@ def _lines(state: State, owner: Object, shown: dict[Object, None]) -> Iterator[s
     )
     attributes = [m for m in members if m.association is None]
     unset = [m.name for m in attributes if owner.values.get(m.name) is None and not (m.derived or m.many)]
-    yield from (
-        f"{m.name} = {_value(state, owner, m)}" for m in attributes if owner.values.get(m.name) is not None
-    )
+    yield from (f"{m.name} = {_value(owner, m)}" for m in attributes if owner.values.get(m.name) is not None)
     for (receiver, name, arguments), answer in state.answers.items():
         if receiver is owner:
             given = ", ".join(_shown(argument) for argument in arguments)
@@ -95,17 +93,12 @@ def _shown(stored: Any) -> str:
     return show(from_stored(list(stored) if isinstance(stored, tuple) else stored, None), 5)
 
 
-def _value(state: State, owner: Object, member: Property) -> str:
+def _value(owner: Object, member: Property) -> str:
     stored = owner.values.get(member.name)
     if isinstance(stored, EnumValue):
         return stored.literal
-    if member.type == types.DATE and stored is not None:
-        return (
-            text_of(state.model, member, stored)
-            .removesuffix("+0000")
-            .removesuffix(".000")
-            .removesuffix("T00:00:00")
-        )
+    if member.type == types.DATE and isinstance(stored, int):
+        return show_date(stored)
     return show(from_stored(stored, member.type), 5)
 
 
