@@ -256,6 +256,8 @@ _SYNONYMS = """
     senior experienced
     vegetarian veggie
     clearance cleared
+    source sender payer : send sent
+    target recipient receiver payee : receive
     mother father : ancestor parent
 """
 

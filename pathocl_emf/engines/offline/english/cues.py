@@ -35,7 +35,9 @@ def merely_permits(tokens: Sequence[Token]) -> bool:
 def tells_outcome(tokens: Sequence[Token]) -> bool:
     """Whether a sentence says what a call brings about, rather than when it is allowed."""
     text = _text(tokens)
-    if re.search(r"\b(only (\w+ ){0,6}(after|once)|(can|may) (not|no longer|never))\b", text):
+    if re.search(
+        r"\b(only (\w+ ){0,6}(after|once)|(can|may) (not|no longer|never)|not allowed|forbidden)\b", text
+    ):
         return False
     return bool(_AFTERWARDS.search(text)) or not _BEFOREHAND.search(text)
 
@@ -43,6 +45,8 @@ def tells_outcome(tokens: Sequence[Token]) -> bool:
 def call_bias(tokens: Sequence[Token]) -> float:
     """How much likelier a verb means a call than a state: "can be shipped", but "are not enrolled"."""
     text = _text(tokens)
+    if re.search(r"\bmust\b", text) and not re.search(r"\b(after|before|to|when)\b", text):
+        return -0.3
     if _MAY.search(text) or _AFTERWARDS.search(text):
         return 0.35
     return 0 if _BEFOREHAND.search(text) or re.search(r"\b(if|when|whenever)\b", text) else -1.3

@@ -31,3 +31,4 @@ FILLERS = {tuple(text.split()): float(cost) for cost, texts in _PLAIN["fillers"]
 LONGEST_PHRASE = max(map(len, (*FUNCTION_PHRASES, *FILLERS)))
 GRAMMATICAL: frozenset[str] = frozenset(_PLAIN["grammatical"])
 LIGHT_VERBS: frozenset[str] = frozenset(_PLAIN["light_verbs"])
+CHOOSY_VERBS: frozenset[str] = frozenset(_PLAIN["choosy_verbs"])

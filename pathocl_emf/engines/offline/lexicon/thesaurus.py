@@ -78,6 +78,7 @@ UNIT_SIZES: dict[str, tuple[str, int]] = {
             "hour": 3600,
             "h": 3600,
             "day": 86400,
+            "night": 86400,
             "week": 604800,
         },
         "age": {"month": 1, "year": 12},

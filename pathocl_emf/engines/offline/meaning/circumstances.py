@@ -44,6 +44,8 @@ def _at_once(predicate: s.AtOnce, subject: Expression, scope: Scope) -> Terms:
 def _repeatedly(predicate: s.Repeatedly, subject: Expression, scope: Scope) -> Terms:
     """Two links lead to one object: "enrols in the same course twice"."""
     relation = predicate.relation
+    for paid in scope._replace(called=True).pay(scope.call_cost(relation.verb)):
+        yield from _already_there(paid)
     if not isinstance(noun := relation.object, s.Noun):
         return
     if t.class_of(subject) is None:
@@ -59,6 +61,16 @@ def _repeatedly(predicate: s.Repeatedly, subject: Expression, scope: Scope) -> T
             fits = t.substitute(referent.binders[-1].restriction, referent.term, one)
             pair = Binder("some", ends.source, first, restriction=fits)
             yield from quantified((pair,), t.compare("=", one, other), after.back_in(scope))
+
+
+def _already_there(scope: Scope) -> Terms:
+    """A call would do it twice if its argument is in the receiver's collection of such objects."""
+    members = scope.model.properties(t.class_of(scope.this) or "").values()
+    pairs = [
+        (m, p) for m in members for p in scope.parameters if m.many and m.target and m.target == t.class_of(p)
+    ]
+    if len(pairs) == 1:
+        yield t.contains(t.navigate(scope.this, pairs[0][0]), pairs[0][1]), scope
 
 
 @holds.register

@@ -12,8 +12,8 @@ from pathocl_emf.engines.offline.meaning.quantifiers import distributed, quantif
 from pathocl_emf.engines.offline.meaning.routes import is_time, words_of
 from pathocl_emf.engines.offline.meaning.scope import Referent, Scope, Terms, holds, refer
 from pathocl_emf.model.elements import Property
-from pathocl_emf.model.types import INTEGER, STRING, EnumType
-from pathocl_emf.ocl.tree import EnumLiteral, Expression, Navigation, Variable
+from pathocl_emf.model.types import BOOLEAN, INTEGER, STRING, EnumType
+from pathocl_emf.ocl.tree import Call, EnumLiteral, Expression, Navigation, Variable
 
 
 _LOWS, _HIGHS = frozenset({"minimum", "lower", "low"}), frozenset({"maximum", "upper", "high"})
@@ -94,6 +94,10 @@ def _plainly(operator: str, left: Expression, right: Expression, scope: Scope) -
     if operator == "mod":
         if left.type == right.type == INTEGER:
             yield t.compare("=", t.calculate("mod", left, right), t.number(0)), scope
+    elif operator.isalpha():
+        if left.type == STRING:
+            test = Call(INTEGER if operator == "indexOf" else BOOLEAN, "String", operator, left, (right,))
+            yield test if test.type == BOOLEAN else t.compare(">", test, t.number(0)), scope
     elif operator in ("=", "<>") or t.is_ordered(left) or (left.type == STRING and _is_time(left)):
         yield t.compare(operator, left, right), scope
     elif isinstance(right, EnumLiteral) and isinstance(right.type, EnumType):

@@ -197,7 +197,7 @@ def _redundancies(
         yield call
     # There is only one "the rented car", so the participle cannot be choosing among several.
     single = found is not None and not t.is_many(found.reached.objects) and found.origin is not None
-    if single and noun.determiner == "the" and name.text.endswith(("ed", "ing")):
+    if single and t.class_of(term) and noun.determiner == "the" and name.text.endswith(("ed", "ing")):
         yield 0.35
 
 
@@ -208,6 +208,9 @@ def _counted(noun: s.Noun, referent: Referent, scope: Scope) -> Referents:
         yield referent, scope
         return
     numeric = last.variable is None and t.is_number(referent.term)
+    if last.variable is None and not numeric and last.given == last.restriction == t.TRUE:
+        # There is nothing to count where the model demands exactly one.
+        scope = scope._replace(cost=scope.cost + 0.4)
     if last.variable is not None:
         amount = tally(t.select(last.domain, last.variable, last.restriction), scope.model)
     else:

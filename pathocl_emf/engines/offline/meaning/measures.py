@@ -11,6 +11,7 @@ from pathocl_emf.engines.offline.english.function_words import LIGHT_VERBS
 from pathocl_emf.engines.offline.lexicon.senses import Literal, Name
 from pathocl_emf.engines.offline.lexicon.thesaurus import (
     KIND_WORDS,
+    PEOPLE,
     SCALES,
     TEXT_UNITS,
     UNIT_SIZES,
@@ -28,6 +29,7 @@ from pathocl_emf.retrieval.synonyms import SYNONYMS
 from pathocl_emf.retrieval.words import singular, split_identifier
 
 _MAGNITUDES = ("total", "amount", "principal", "value", "price", "quantity", "balance", "cost", "score")
+_COUNTED = dict.fromkeys(("unit", "piece"), frozenset({"quantity", "stock"}))
 _LABELS = frozenset({"identifier", "number", "code", "key"})
 
 
@@ -170,6 +172,9 @@ def _guessed(subject: Expression, comparison: s.Compare, unit: Name | None, scop
         and dimension not in ("big", "large", "small", "high", "low")
     ):
         choices = []
+    elif unit is not None and (unit.head in _COUNTED or unit.head in PEOPLE):
+        wanted = _COUNTED.get(unit.head) or PEOPLE | {"capacity", "seat", "party"}
+        choices = [([a for a in numbers if not wanted.isdisjoint(words_of(a.name))], 0.2)]
     elif unit is not None:
         wanted = {quantity, *SYNONYMS.get(quantity, ())}
         alike = {word for word, (kind, _) in UNIT_SIZES.items() if kind == quantity}
@@ -216,7 +221,7 @@ def counterparts(left: Expression, standard: s.Phrase, scope: Scope) -> Referent
 
 def _converted(left: Expression, right: Referent, scope: Scope) -> Referents:
     if comparable(left, right.term, scope):
-        for paid in scope.pay(0.5 * (t.is_number(left) and _mismatched(left, right.term))):
+        for paid in scope.pay(1.2 * (t.is_number(left) and _mismatched(left, right.term))):
             yield right, paid
         return
     kind, holder = t.class_of(right.term), t.holder(left)
@@ -235,6 +240,11 @@ def _converted(left: Expression, right: Referent, scope: Scope) -> Referents:
             for paid in scope.pay(cost):
                 value = attribute_of(right.term, member, paid)
                 yield Referent(value.term, right.binders + value.binders), paid
+    if t.is_number(left) and not counting and not is_moment(left):
+        # "no more than the order itself" is no more than its total.
+        for paid in scope.pay(0.5):
+            for value, after in _guessed(right.term, s.Compare("=", s.Earlier()), None, paid):
+                yield Referent(value.term, right.binders + value.binders), after
 
 
 def _mismatched(left: Expression, right: Expression) -> bool:
@@ -267,7 +277,7 @@ def _figures(left: Expression, figure: s.Number, scope: Scope) -> Referents:
             value *= Fraction(UNIT_SIZES[unit][1], stored[1])
         elif unit in UNIT_SIZES and _measures_otherwise(words, UNIT_SIZES[unit][0]):
             return
-        elif unit not in UNITS and unit not in words:
+        elif unit not in UNITS and unit not in words and unit != "person":
             # "a capacity of 40 passengers" is fine, but the noun must not be what is being counted.
             cost = 0.5
     for paid in scope.pay(cost + 1.0 * (is_moment(left) and figure.unit is not None)):

@@ -94,11 +94,14 @@ def _unique(term: Iteration) -> Expression | None:
     key = body.arguments[0]
     if body.source != t.compare("<>", first, second) or not (isinstance(key, Call) and key.name == "<>"):
         return None
-    if t.substitute(key.source, first, second) != key.arguments[0]:
+    mine, theirs = sorted(
+        (key.source, *key.arguments), key=lambda side: second.name in t.free_variables(side)
+    )
+    if t.substitute(mine, first, second) != theirs:
         return None
     if len(term.variables) == 1 and not isinstance(term.source, AllInstances):
         return None
-    return Iteration(BOOLEAN, "isUnique", term.source, (second,), key.arguments[0])
+    return Iteration(BOOLEAN, "isUnique", term.source, (second,), theirs)
 
 
 def _named(term: Expression, taken: Set[str]) -> Expression:

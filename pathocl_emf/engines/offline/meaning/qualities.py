@@ -201,7 +201,7 @@ def _classified(noun: s.Noun, subject: Expression, scope: Scope) -> Terms:
 def _kinds(name: Name, subject: Expression, scope: Scope) -> Iterator[tuple[Expression, Expression, Scope]]:
     """That the subject is of a class, plays a role or has a quality; and the subject as that."""
     kind = t.class_of(subject)
-    if name.wildcard and kind:
+    if name.wildcard and kind and name.head != "unknown":
         yield t.TRUE, subject, scope
     for sense in name.senses:
         element = sense.element

@@ -9,7 +9,7 @@ from pathocl_emf.engines.offline.meaning import terms as t
 from pathocl_emf.engines.offline.meaning.scope import Binder, Referent, Scope, Terms
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.types import element_type
-from pathocl_emf.ocl.tree import Expression, Iteration, Literal, Navigation, Variable, walk
+from pathocl_emf.ocl.tree import Call, Expression, Iteration, Literal, Navigation, Variable, children
 
 
 def quantified(binders: Sequence[Binder], body: Expression, scope: Scope) -> Terms:
@@ -94,7 +94,7 @@ def _bind(binder: Binder, body: Expression, scope: Scope) -> Expression | None:
 def _bind_single(binder: Binder, body: Expression, scope: Scope) -> Expression | None:
     # A body that asks whether there is a value must not be guarded by there being one.
     absent = t.undefined(binder.domain)
-    tested = any(node == absent for node in walk(body))
+    tested = _asks_for(absent, body)
     given = t.conjunction(
         *(g for g in t.operands("and", binder.given) if not tested or g != t.negation(absent))
     )
@@ -109,6 +109,12 @@ def _bind_single(binder: Binder, body: Expression, scope: Scope) -> Expression |
         case "count" if not _means_one(binder.bounds):
             return None
     return t.conjunction(condition, body)
+
+
+def _asks_for(test: Expression, formula: Expression) -> bool:
+    """Whether a formula makes the test, other than as a guard of its own."""
+    guarded = isinstance(formula, Call) and formula.name == "implies" and formula.source == t.negation(test)
+    return formula == test or (not guarded and any(_asks_for(test, child) for child in children(formula)))
 
 
 def _means_one(bounds: Sequence[tuple[str, Expression]]) -> bool:

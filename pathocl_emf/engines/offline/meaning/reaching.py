@@ -8,7 +8,7 @@ from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
-from pathocl_emf.engines.offline.english.function_words import LIGHT_VERBS
+from pathocl_emf.engines.offline.english.function_words import CHOOSY_VERBS, LIGHT_VERBS
 from pathocl_emf.engines.offline.lexicon.senses import Element, Name
 from pathocl_emf.engines.offline.meaning import terms as t
 from pathocl_emf.engines.offline.meaning.routes import Route, words_of
@@ -242,6 +242,8 @@ def _verb_cost(link: Link, steps: tuple[Property, ...], scope: Scope) -> float:
         unmatched = (
             0.45 if any(sense.cost < 0.6 and _is_role(sense.element) for sense in verb.senses) else 0.15
         )
+    elif verb.lemmas[0] in CHOOSY_VERBS:
+        unmatched = inf
     elif any(sense.cost < 0.6 and not isinstance(sense.element, Association) for sense in verb.senses):
         unmatched = _VERB_OF_SOMETHING_ELSE
     else:

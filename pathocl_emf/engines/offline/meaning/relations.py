@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pathocl_emf.engines.offline.english import syntax as s
+from pathocl_emf.engines.offline.english.building.nominal import qualified
 from pathocl_emf.engines.offline.english.function_words import LIGHT_VERBS
 from pathocl_emf.engines.offline.lexicon.senses import Name
 from pathocl_emf.engines.offline.meaning import terms as t
@@ -134,6 +135,14 @@ def as_argument(phrase: s.Phrase, scope: Scope) -> Terms:
 def objects_of(link: Link, noun: s.Noun, scope: Scope) -> Referents:
     for variant, paid in variants(noun, scope):
         yield from from_object(variant, link, paid)
+    if (
+        link.verb
+        and not link.passive
+        and any(x.cost < 0.5 and scope.atlas.bearers(x.element) for x in link.verb.senses)
+    ):
+        # Who cancels bookings has cancelled bookings.
+        for paid in scope.pay(0.4):
+            yield from from_object(qualified(link.verb, noun), link._replace(verb=None), paid)
 
 
 def having(link: Link, noun: s.Noun, scope: Scope) -> Terms:

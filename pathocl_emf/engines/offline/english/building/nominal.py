@@ -10,6 +10,7 @@ from pathocl_emf.engines.offline.english import syntax as s
 from pathocl_emf.engines.offline.english.building.scales import Scale, compared
 from pathocl_emf.engines.offline.lexicon.senses import Name
 from pathocl_emf.model.elements import Property
+from pathocl_emf.model.types import INTEGER, REAL
 
 Bounds: TypeAlias = tuple[s.Bound, ...]
 
@@ -236,3 +237,14 @@ def calculated(left: s.Phrase, operator: str, right: s.Phrase) -> s.Arithmetic |
     if isinstance(left, s.Arithmetic) and multiplying and left.operator not in "*/":
         return None
     return s.Arithmetic(operator, left, right)
+
+
+def unknown(name: Name) -> s.Noun:
+    """A noun that the model lacks. It can be counted where the verb alone says what is: "borrow five DVDs"."""
+    return s.Noun(replace(name, wildcard=True, lemmas=("unknown",)))
+
+
+def rate(noun: s.Noun, _: Name) -> s.Noun | None:
+    """ "price per day" may be a plain `price`; "loans per day" are not just loans."""
+    element = noun.name.senses[0].element if noun.name.senses else None
+    return noun if isinstance(element, Property) and element.type in (INTEGER, REAL) else None

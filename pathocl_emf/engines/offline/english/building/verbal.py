@@ -157,6 +157,8 @@ def asking(_: str, receiver: s.Phrase, wanted: s.Phrase) -> s.Statement | None:
 
 
 def repeatedly(predicate: s.Predicate) -> s.Predicate | None:
+    if isinstance(predicate, s.Quality):
+        return s.Repeatedly(s.Relate(s.YOU, predicate.name))
     return s.Repeatedly(predicate) if isinstance(predicate, s.Relate) else None
 
 

@@ -8,6 +8,7 @@ from fractions import Fraction
 from pathocl_emf.engines.offline.english import syntax as s
 from pathocl_emf.engines.offline.english.building import nominal, scales
 from pathocl_emf.engines.offline.english.chart import Grammar
+from pathocl_emf.engines.offline.lexicon.senses import Name
 
 
 def add_rules(g: Grammar) -> None:
@@ -18,7 +19,6 @@ def add_rules(g: Grammar) -> None:
 
 def _nouns(g: Grammar) -> None:
     g.add("HEAD: NAME", s.Noun)
-    g.add("HEAD: STRANGER", lambda name: s.Noun(replace(name, wildcard=True, lemmas=("unknown",))), 0.9)
     g.add(
         "HEAD: person|people|persons|individual|individuals",
         lambda: nominal.wildcard("somebody", "bare"),
@@ -37,7 +37,7 @@ def _nouns(g: Grammar) -> None:
     g.add("HEAD: TEXT HEAD", lambda text, noun: nominal.modified(noun, s.Is(text)), 0.3)
     g.add("HEAD: NOT NAME HEAD", lambda _, name, noun: nominal.modified(noun, s.Not(s.Quality(name))), 0.1)
     g.add("HEAD: ADJECTIVE HEAD", lambda quality, noun: nominal.modified(noun, quality), 0.1)
-    g.add("HEAD: HEAD per UNIT", lambda noun, _: noun, 0.4)
+    g.add("HEAD: HEAD per UNIT", nominal.rate, 0.4)
     g.add("HEAD: NAME JOIN NAME HEAD", nominal.either_quality, 0.2)
     g.add("HEAD: ORDINAL HEAD", nominal.selected, 0.2)
     g.add("HEAD: PREVIOUS HEAD", lambda _, noun: nominal.selected("previous", noun), 0.2)
@@ -162,6 +162,7 @@ def _counts(g: Grammar) -> None:
     g.add("NOUN: AMOUNT NOMINAL for every|each NUMBER NOMINAL", nominal.in_ratio)
     g.add("NOUN: AMOUNT NOMINAL per NUMBER NOMINAL", nominal.in_ratio)
     g.add("NOUN: AMOUNT UNIT 's|of HEAD", lambda bounds, _, noun: nominal.counted(bounds, noun), 0.1)
+    g.add("NOUN: AMOUNT STRANGER", lambda bounds, name: nominal.counted(bounds, nominal.unknown(name)), 0.8)
     g.add("NOUN: a number of NOMINAL COMPARISON", nominal.numbering, 0.1)
     g.add("NOUN: NUMBER MORE HEAD than STANDARD", nominal.outnumbering_by)
     g.add(
@@ -187,7 +188,7 @@ def _values(g: Grammar) -> None:
     g.add("FIGURE: NUMBER UNITS", s.Number)
     g.add("FIGURE: NUMBER NAME", s.Number, 0.3)
     g.add("FIGURE: NUMBER STRANGER", s.Number, 0.3)
-    g.add("FIGURE: NUMBER people|persons", s.Number, 0.2)
+    g.add("FIGURE: NUMBER people|persons|person", lambda n: s.Number(n, Name("people", ("person",))), 0.1)
     g.add("FIGURE: the? NAME of NUMBER", lambda unit, n: s.Number(n, unit), 0.3)
     g.add("FIGURE: NUMBER PERCENT", lambda n, _: s.Number(n, percent=True))
     g.add("FIGURE: a|an UNIT", lambda unit: s.Number(1, unit), 0.2)

@@ -128,6 +128,8 @@ def _complements(g: Grammar) -> None:
     g.add("COMPLEMENT: NAME PP", lambda name, pp: replace(pp, verb=name), 0.3)
     g.add("COMPLEMENT: NP", s.Is, 0.1)
     g.add("COMPLEMENT: of type|kind|class NAME", s.Quality)
+    g.add("COMPLEMENT: for COMPARISON", cost=0.1)
+    g.add("COMPLEMENT: a|an FIGURE code|number|string", lambda figure: s.Compare("=", figure))
     g.add("COMPLEMENT: of COMPARISON", cost=0.1)
     g.add("COMPLEMENT: named|called|titled TEXTS", lambda text: s.Compare("=", text, scales.NAMING))
     g.add("COMPLEMENT: a|an ADJECTIVE number|integer|value|amount|quantity")
@@ -236,6 +238,12 @@ def _verb_phrases(g: Grammar) -> None:
     g.add("VP: ADDS_UP NP", lambda _, phrase: s.Compare("=", phrase), 0.3)
     g.add("VP: VP TOGETHER", lambda predicate, _: scales.summed(predicate), 0.05)
     g.add("VP: TOGETHER VP", lambda _, predicate: scales.summed(predicate), 0.05)
+    g.add(
+        "SPELLING: TEXT_TEST a|an|the? letter|character|word|prefix|suffix? TEXTS sign|symbol|character?",
+        s.Compare,
+    )
+    g.add("VP: SPELLING")
+    g.add("MODIFIER: SPELLING")
     g.add("VP: STATE_VERB", s.State)
     g.add("VP: overlap|overlaps with? NP", lambda phrase: s.Compare("overlaps", phrase))
     g.add("VP: VP PP", verbal.circumstance, 0.35)
