@@ -146,13 +146,15 @@ app.command()(evaluate)
 
 
 def _predict(classifier: "Classifier", texts: Sequence[str], labels: Labels) -> list["Prediction"]:
-    answers = []
-    starts = range(0, len(texts), _STEP)
-    with reporting_errors(), progress("Classifying", len(starts)) as advance:
-        for start in starts:
-            answers += classifier.classify(texts[start : start + _STEP], labels.value)
+    answers: dict[str, Prediction] = {}
+    # Texts of about one length go together, so that the encoder spends little on padding.
+    ordered = sorted(dict.fromkeys(texts), key=len)
+    steps = [ordered[start : start + _STEP] for start in range(0, len(ordered), _STEP)]
+    with reporting_errors(), progress("Classifying", len(steps)) as advance:
+        for step in steps:
+            answers.update(zip(step, classifier.classify(step, labels.value), strict=True))
             advance()
-    return answers
+    return [answers[text] for text in texts]
 
 
 def _kept_names(columns: Sequence[str], ours: Sequence[str]) -> dict[str, str]:
