@@ -117,6 +117,9 @@ class Cursor:
             return Abandon(error("syntax", f"expected {wanted}, but the constraint ends here", last, *fixes))
         if kind == "^":
             return Abandon(error("unsupported", "message expressions ('^' and '^^') are not supported", span))
+        if self.tokens.texts[self.at] == "with" and self.kinds[self.at + 1 : self.at + 3] == [NAME, "|"]:
+            message = "co-iterators ('with') are not supported; iterate over 'Sequence{1..n}' and use '->at'"
+            return Abandon(error("unsupported", message, span))
         if kind == ">" and self.kinds[self.at - 1] == "=" and self.ends[self.at - 1] == span.start:
             span = Span(span.start - 1, span.end)
             fixes = tuple(replace(span, spaced(meant, span, self.tokens.text)) for meant in ("implies", ">="))

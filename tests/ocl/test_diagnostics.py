@@ -68,6 +68,8 @@ CASES = [
     ("arrow-on-value", "name«->»size() > 1", "write that"),
 ]
 ECLIPSE_CASES = [
+    ("unsupported", "context «String» def: loud() : String = self.toUpperCase()", "a class"),
+    ("unsupported", "context Tree inv: Sequence{1}->forAll(n «with» i | n = i)", "co-iterators"),
     ("misplaced-clause", "context Bed «pre»: true", "must be an operation"),
     ("loose-type", "context Bed inv: let s : Set(Plant) = «plants» in s->isEmpty()", "add '->asSet()'"),
     ("unchecked", "context Mower inv: self.«fuel» > 0", "could not be loaded"),

@@ -4,7 +4,16 @@ from dataclasses import replace as changed
 from typing import NamedTuple
 
 from pathocl_emf.model.elements import ClauseKind, Operation, Parameter, Property
-from pathocl_emf.model.types import BOOLEAN, ERROR, VOID, ClassType, CollectionType, TupleType, Type
+from pathocl_emf.model.types import (
+    BOOLEAN,
+    ERROR,
+    VOID,
+    BasicType,
+    ClassType,
+    CollectionType,
+    TupleType,
+    Type,
+)
 from pathocl_emf.ocl import syntax
 from pathocl_emf.ocl.codes import replace
 from pathocl_emf.ocl.printer import print_signature
@@ -40,7 +49,13 @@ def subject(t: Typer, context: syntax.Context) -> Subject | None:
         found = t.names.classifier([word.text for word in path[:-1]], t.package)
         written = syntax.Signature(path[-1].start, path[-1].end, path[-1], None, None)
     if not isinstance(found, ClassType):
-        if other := t.names.type([word.text for word in path], t.package):
+        other = t.names.type([word.text for word in path], t.package)
+        if isinstance(other, BasicType) and not t.use:
+            message = (
+                f"Eclipse takes {other} as a context, but PathOCL does not; define the helper on a class"
+            )
+            t.fail("unsupported", f"{message}, with the value as a parameter", context.type.span)
+        elif other:
             t.fail("not-a-class", f"a context must be a class, but {other} is not one", context.type.span)
         else:
             t.unknown_type(path, "class", tuple(c.simple_name for c in t.names.model.classes.values()))
