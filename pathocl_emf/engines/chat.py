@@ -64,7 +64,7 @@ def read_completion(body: object) -> Reply:
         str(content),
         prompt if isinstance(prompt, int) else 0,
         completion if isinstance(completion, int) else 0,
-        truncated=pick(choice, "finish_reason") == "length",
+        truncated=pick(choice, "finish_reason") in ("length", "content_filter"),
     )
 
 

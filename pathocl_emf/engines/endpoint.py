@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import openai
 
-from pathocl_emf.engines.chat import MAX_TOKENS, Conversation, Reply, as_json, pick, read_completion
+from pathocl_emf.engines.chat import MAX_TOKENS, Conversation, Message, Reply, as_json, pick, read_completion
 from pathocl_emf.engines.defaults import DEFAULT_OPENAI_LLM, REASONING_TOKENS
 from pathocl_emf.errors import PathOCLError
 
@@ -53,8 +53,11 @@ class EndpointEngine:
             try:
                 body = self._request(conversation, options)
             except openai.OpenAIError as error:
-                if (adapted := _without_refused(options, error)) is None:
-                    return self._failure(error)
+                # Where reasoning uses up the limit, OpenAI may answer with an error and no cut-off reply.
+                ran_out = "output limit was reached" in _complaint(error)
+                adapted = self._with_room(options) if ran_out else _without_refused(options, error)
+                if adapted is None:
+                    return Reply(truncated=True) if ran_out else self._failure(error)
                 options = self._options = adapted
                 continue
             reply = read_completion(body)
@@ -65,7 +68,10 @@ class EndpointEngine:
         return self._hopeless
 
     def _request(self, conversation: Conversation, options: dict[str, Any]) -> object:
-        messages: Any = as_json(conversation)
+        # Half a surrogate pair, from a reply or from a terminal in another encoding, cannot be sent.
+        messages: Any = as_json(
+            tuple(Message(role, text.encode(errors="replace").decode()) for role, text in conversation)
+        )
         raw = self._client.chat.completions.with_raw_response.create(
             model=self.llm, messages=messages, **options
         )
@@ -94,7 +100,7 @@ class EndpointEngine:
 
     def _describe(self, error: openai.OpenAIError) -> str:
         if isinstance(error, openai.APIStatusError):
-            detail = " ".join(self._hide_key(str(pick(error.body, "message") or error.message)).split())
+            detail = " ".join(self._hide_key(_complaint(error)).split())
             return f"{self.address} answered {error.status_code}: {detail[:300]}"
         if isinstance(error, openai.APITimeoutError):
             return f"{self.address} did not answer in time"
@@ -134,11 +140,18 @@ def _public_address(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
 
+def _complaint(error: openai.OpenAIError) -> str:
+    """What the server said. Those other than OpenAI's put it in fields of their own, or send a page."""
+    if not isinstance(error, openai.APIStatusError):
+        return ""
+    return str(pick(error.body, "message") or pick(error.body, "detail") or error.body or error.message)
+
+
 def _without_refused(options: dict[str, Any], error: openai.OpenAIError) -> dict[str, Any] | None:
     """The options to try next, if the error is about one of them."""
     if not isinstance(error, openai.APIStatusError) or error.status_code not in (400, 422):
         return None
-    complaint = f"{error.param} {error.code} {error.message}"
+    complaint = f"{error.param} {error.code} {_complaint(error)}"
     if "temperature" in options and "temperature" in complaint:
         return {name: value for name, value in options.items() if name != "temperature"}
     # A prompt that overflows the context window also draws a complaint that names `max_tokens`.
@@ -153,5 +166,6 @@ def _reasoned(body: object) -> bool:
         pick(body, "usage", "completion_tokens_details", "reasoning_tokens")
         or pick(message, "reasoning_content")
         or pick(message, "reasoning")
+        or not pick(message, "content")
         or "<think>" in str(pick(message, "content"))
     )

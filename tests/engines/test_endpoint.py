@@ -102,3 +102,28 @@ def test_says_what_is_missing_or_wrong_in_the_set_up(monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", "not an address")
     with pytest.raises(PathOCLError, match="must be an address"):
         EndpointEngine()
+
+
+@pytest.mark.parametrize("body", [{"error": "Out of memory"}, {"detail": "Out of memory"}, b"Out of memory"])
+def test_a_refusal_is_quoted_in_whatever_form_it_comes(endpoint, body):
+    endpoint.respond = lambda _: (400, body)
+    assert EndpointEngine("m").complete(HELLO).error.endswith("400: Out of memory")
+
+
+def test_an_error_about_the_output_limit_is_a_truncated_reply(endpoint):
+    ran_out = refusal(
+        400, "Could not finish the message because max_tokens or model output limit was reached."
+    )
+    endpoint.respond = lambda body: "Hi" if body["max_tokens"] == REASONING_TOKENS else ran_out
+    assert EndpointEngine("m").complete(HELLO).text == "Hi"
+    assert EndpointEngine("m", max_tokens=256).complete(HELLO).truncated
+
+
+def test_a_reply_that_a_filter_stopped_is_truncated(endpoint):
+    endpoint.respond = lambda body: completion("context A inv: n < 1", "content_filter")
+    assert EndpointEngine("m").complete(HELLO).truncated
+
+
+def test_text_that_is_no_unicode_is_still_sent(endpoint):
+    endpoint.respond = lambda body: body["messages"][0]["content"]
+    assert EndpointEngine("m").complete((Message("user", "Gr\udcf6sse"),)).text == "Gr?sse"
