@@ -90,12 +90,16 @@ def command(
     from pathocl_emf.checking.checkers import open_checker
     from pathocl_emf.checking.suites import dialect_of
     from pathocl_emf.cli.sentences import sentences_from
+    from pathocl_emf.formats.writeback import preview
     from pathocl_emf.generation.pipeline import Pipeline, Rule
     from pathocl_emf.reports.answers import answer_row, answer_text, comment, examples_row, examples_text
 
     sentences = sentences_from(sentence, specs, column)
     loaded = open_model(model)
     dialect = dialect or dialect_of(loaded)
+    if to:
+        # A wrong target should fail before any request is paid for.
+        preview(loaded, [], to)
     warn_of_unused_llm(engine, llm)
     chat = open_engine(engine, llm, max_tokens=max_tokens, concurrency=concurrency, cache=cache)
     embedded = checker is CheckerKind.EMBEDDED
@@ -124,29 +128,35 @@ def command(
                     print(examples_text(loaded, illustrated, dialect))
             answers.append(answer)
             advance()
-    if write or to or diff:
-        _write(loaded, answers, to, diff=diff, output=output)
+    if diff:
+        change = preview(loaded, [(answer.ocl, answer.english) for answer in answers if answer.ocl], to)
+        print(change, end="", file=sys.stdout if output is Format.TEXT else sys.stderr)
+    elif write or to:
+        _write(loaded, answers, to)
     if errors := [answer.error for answer in answers if answer.error]:
-        raise PathOCLError(f"{errors[0]}. Replies that arrived are kept, so a rerun asks only for the rest")
+        kept = ". Replies that arrived are kept, so a rerun asks only for the rest" if cache else ""
+        raise PathOCLError(f"{errors[0].rstrip('.')}{kept}")
     finish(findings=any(answer.ocl is None for answer in answers))
 
 
-def _write(
-    model: ClassModel, answers: "list[Answer]", target: Path | None, *, diff: bool, output: Format
-) -> None:
-    from pathocl_emf.formats.loading import load_model
+def _write(model: ClassModel, answers: "list[Answer]", target: Path | None) -> None:
+    """An answer that the file cannot hold does not keep the others out."""
     from pathocl_emf.formats.writeback import add_constraint
 
+    refusals = []
     for answer in answers:
         if answer.ocl is None:
             continue
-        written = add_constraint(model, answer.ocl, english=answer.english, target=target, dry_run=diff)
-        if diff:
-            print(written.diff, end="", file=sys.stdout if output is Format.TEXT else sys.stderr)
-        elif written.changed:
+        try:
+            written = add_constraint(model, answer.ocl, english=answer.english, target=target)
+        except PathOCLError as error:
+            refusals.append(f"{error} (for: {answer.english})")
+            continue
+        if written.changed:
             note(f"added {written.name} to {written.path}")
             if answer.alternative:
                 warn(f"{written.name} is one of two readings of its sentence; make sure that it is yours")
-            model = load_model(model.path) if model.path else model
         else:
             note(f"{written.path} has this constraint already, as {written.name}")
+    if refusals:
+        raise PathOCLError("\n".join(refusals))

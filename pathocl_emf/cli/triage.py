@@ -51,7 +51,8 @@ def command(
     """Sort requirements into rules with OCL, quality requirements and open ones."""
     from pathocl_emf.checking.suites import dialect_of
     from pathocl_emf.cli.nfr import open_classifier
-    from pathocl_emf.formats.tables import check_table_path, read_sentences
+    from pathocl_emf.cli.sentences import sentences_from
+    from pathocl_emf.formats.tables import check_table_path
     from pathocl_emf.generation.options import Options, open_engine
     from pathocl_emf.generation.pipeline import Pipeline, Rule
     from pathocl_emf.generation.triage import triage
@@ -60,7 +61,7 @@ def command(
 
     if table:
         check_table_path(table)
-    loaded, sentences = open_model(model), read_sentences(file, column)
+    loaded, sentences = open_model(model), sentences_from(None, file, column)
     warn_of_unused_llm(engine, llm)
     options, dialect = Options.of(Strategy.FOCUS), dialect_of(loaded)
     offline = Pipeline(loaded, None, options, dialect)

@@ -10,7 +10,7 @@ from use_bridge.categories import Category
 class Candidate:
     """What came of one prompt, or one reading of the offline engine.
 
-    With an `error` the engine gave no reply, so `ocl` and `valid` are None.
+    With an `error` a request got no reply. Unless it was a round of repair, `ocl` and `valid` are None.
     """
 
     ocl: str | None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pathocl_emf.engines.chat import Conversation, Message, Reply
 from pathocl_emf.generation.answers import Candidate, candidate_of
-from pathocl_emf.generation.extraction import extract_ocl
+from pathocl_emf.generation.extraction import extract_ocl, is_complete
 from pathocl_emf.generation.options import Options
 from pathocl_emf.generation.prompts import build_prompt
 from pathocl_emf.generation.repair import Mended, feedback, mend, missing_classes
@@ -59,9 +59,9 @@ class _Thread:
         text = extract_ocl(reply.text)
         repeated = text in self._written
         self._written.append(text)
-        # A reply can run out in the chatter after a closed tag. Cut off anywhere else, it may compile and
+        # A reply can run out in the chatter after its constraint. Cut off anywhere else, it may compile and
         # still lack its last condition.
-        truncated = reply.truncated and "</ocl>" not in reply.text.lower()
+        truncated = reply.truncated and not is_complete(reply.text)
         if self._options.repair and not truncated:
             attempt = mend(self._model, text, self._dialect, self.candidate.classes)
         else:

@@ -1,27 +1,42 @@
 """Finds the OCL in a language model's reply."""
 
 import html
+import json
 import re
 
-_THINKING = re.compile(r"<think>.*?(?:</think>|\Z)", re.S | re.I)
+# Some chat templates open the thought themselves, so a reply may only close it.
+_THINKING = re.compile(r"<think(?:ing)?>.*?(?:</think(?:ing)?>|\Z)|\A.*?</think(?:ing)?>", re.S | re.I)
+# A tag as it is written by a model that escapes it, or takes it for HTML or a forum's markup.
+_ODD_TAG = re.compile(r"(?:\\?<|&lt;|\[)(/?)OCL(?: \w+=\"[^\"]*\")*(?:\\?>|&gt;|\])")
+_MARKUP = re.compile(r"<\|\w+\|>|</?(?:code|pre)>")
+# Left in, two stars compile: `1000**` is 1000 times unlimited.
+_BOLD = re.compile(r"\*\*((?:context|inv|pre|post)\b.*?)\*\*", re.S | re.I)
 # The last opening tag before the closing one counts: replies often repeat "in a <OCL> tag" first.
 _TAGGED = re.compile(
     r"<\s*ocl\s*>((?:(?!<\s*ocl\s*>).)*?)(?:<\s*[/\\]\s*ocl\s*>|(?=<\s*ocl\s*>)|\Z)", re.S | re.I
 )
-_FENCED = re.compile(r"```(?:[\w+-]*[ \t]*\n|ocl[ \t])?(.*?)(?:```|\Z)", re.S | re.I)
+_FENCE = "(?:```|~~~)"
+_FENCED = re.compile(rf"{_FENCE}(?:[\w+-]*[ \t]*\n|ocl[ \t])?(.*?)(?:{_FENCE}|\Z)", re.S | re.I)
 _HEADER = r"[Cc]ontext\s+(?:[\w, ]+:\s*)?[\w:']+(?:\([^)]*\)[^\n]*?)?\s*:?\s*(?:inv|pre|post|body|def)\b"
 _CONTEXT = re.compile(rf"\b(?:package\s+[\w:]+\s+)?{_HEADER}")
 _QUOTED = re.compile(rf"`\s*({_HEADER}[^`]*)`")
-# A line of English: a capitalised word and then plain words, or a heading such as "Explanation:".
-_PROSE = re.compile(
-    r"\n[ \t]*[*#-]*[ \t]*[A-Z][a-z]*(?::(?!:)|,? (?!(?:and|or|xor|implies|in|then|else)\b)[A-Za-z`'])"
+_INTRODUCTION = re.compile(rf"\s*[A-Z][^\n]*:\s*(?={_HEADER})")
+# A capitalised word and then plain words, a heading such as "Explanation:", or a list that quotes code.
+_ENGLISH = (
+    r"[ \t]*[*#-]*[ \t]*(?:(?:\d\. |[*-] )(?:`|\*\*|[A-Z][a-z]* [a-z])|(?:OCL|[A-Z][a-z]*(?:'[a-z]+)?)"
+    r"(?::(?!:)|,? (?!(?:and|or|xor|implies|in|then|else)\b)[A-Za-z`']))"
 )
+# A keyword with a capital goes on with the constraint; cutting there would drop a condition.
+_GOES_ON = r"\s*(?:--|(?:And|Or|Xor|Implies|Then|Else|Inv|Pre|Post)\b(?!,| alternatively))"
+_ENGLISH_LINE = re.compile(rf"\n(?!{_GOES_ON}){_ENGLISH}|\n---+\n")
+_ENGLISH_PARAGRAPH = re.compile(rf"\n[ \t]*\n(?!{_GOES_ON}|\s*(?:Context|If|Let|Not)\b){_ENGLISH}")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|#\d+);")
 
 
 def extract_ocl(reply: str) -> str:
     """The constraint without tags, fences or chatter; the whole reply where none can be made out."""
     text = _THINKING.sub("", reply.replace("\r\n", "\n"))
+    text = _BOLD.sub(r"\1", _ODD_TAG.sub(r"<\1OCL>", _MARKUP.sub("", text)))
     tagged = [match for match in _TAGGED.finditer(text) if match[1].strip()]
     closed = [match[1] for match in tagged if match.end(1) < match.end()]
     for piece in (*closed, *(match[1] for match in tagged)):
@@ -32,19 +47,45 @@ def extract_ocl(reply: str) -> str:
     return _clean(re.sub(r"</?ocl>", "", text, flags=re.I), delimited=False)
 
 
+def is_complete(reply: str) -> bool:
+    """Whether the constraint ends before the reply does, so that more words would not have changed it."""
+    ocl = extract_ocl(reply)
+    return bool(ocl) and ocl == extract_ocl(f"{reply} and more")
+
+
 def _clean(text: str, *, delimited: bool) -> str:
     text = re.sub(r"<!\[CDATA\[(.*?)\]\]>", r"\1", text, flags=re.S)
     if blocks := [block for block in _FENCED.findall(text) if block.strip()]:
         with_context = [block for block in blocks if _CONTEXT.search(block)]
         if with_context or not _CONTEXT.search(text):
             text, delimited = (with_context or blocks)[0], True
-    if quoted := _QUOTED.search(text):
-        text = quoted[1]
-    elif not delimited and (start := _CONTEXT.search(text)):
-        text = text[start.start() :].partition("```")[0]
-        if prose := _PROSE.search(text):
-            text = text[: prose.start()]
+    text = _without_chatter(_from_json(text), delimited=delimited)
     # A model that takes the tag for XML escapes every `<` and `>`. Otherwise an entity is a string's text.
     if _ENTITY.search(re.sub(r"'[^']*'", "", text)):
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return text.strip().strip("`").strip()
+
+
+def _from_json(text: str) -> str:
+    """The constraint in a JSON string or object; any other text as it is."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+    values = value.values() if isinstance(value, dict) else [value]
+    return next((found for found in values if isinstance(found, str) and _CONTEXT.search(found)), text)
+
+
+def _without_chatter(text: str, *, delimited: bool) -> str:
+    """Within a tag or a fence, only what is plainly English goes."""
+    if quoted := _QUOTED.search(text):
+        return quoted[1]
+    if not (start := _CONTEXT.search(text)):
+        return text
+    if not delimited:
+        text = re.split(_FENCE, text[start.start() :])[0]
+    elif introduction := _INTRODUCTION.match(text):
+        text = text[introduction.end() :]
+    text = (_ENGLISH_PARAGRAPH if delimited else _ENGLISH_LINE).split(text)[0].rstrip()
+    # After a name, a dot may be a navigation that was cut off and not a full stop.
+    return text if "--" in text.rpartition("\n")[2] else re.sub(r"(?<=[\d)'])\.\Z", "", text)

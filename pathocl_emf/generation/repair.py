@@ -15,6 +15,12 @@ from pathocl_emf.ocl.tree import Dialect
 MAX_ERRORS_SHOWN = 4
 MAX_CLASSES_ADDED = 4
 _WORD = re.compile(r"\w+")
+# Such as `Context: Flight  Invariant: ...`, `context Flight: ...`, or the expression alone.
+_LOOSE_INVARIANT = re.compile(
+    r"(?:context\b\s*:?\s*(?P<context>\w+(?:::\w+)*)\s*:?\s*)?"
+    r"(?:inv(?:ariant)?\b(?P<name>[\w -]*):(?!:)\s*)?(?P<body>.+)",
+    re.S | re.I,
+)
 
 
 class Mended(NamedTuple):
@@ -28,25 +34,33 @@ def mend(model: ClassModel, text: str, dialect: Dialect, classes: Sequence[str])
     checked = check_candidate(model, text, dialect)
     if checked.valid:
         return Mended(text, checked)
-    if not re.search(r"\bcontext\b", text, re.I) and (headed := _with_context(model, text, dialect, classes)):
-        return headed
     if rewritten := _from_other_dialect(model, text, dialect):
         return rewritten
+    fixed = _with_safe_fixes(model, text, dialect)
+    return fixed if fixed.checked.valid else _with_header(model, text, dialect, classes) or fixed
+
+
+def _with_safe_fixes(model: ClassModel, text: str, dialect: Dialect) -> Mended:
     fixed, fixes = apply_safe_fixes(model, text, dialect)
-    if fixes:
-        checked = check_candidate(model, fixed, dialect)
-    return Mended(fixed, checked, tuple(fix.title for fix in fixes))
+    return Mended(fixed, check_candidate(model, fixed, dialect), tuple(fix.title for fix in fixes))
 
 
-def _with_context(model: ClassModel, text: str, dialect: Dialect, classes: Sequence[str]) -> Mended | None:
-    """A bare expression as an invariant of the one class in which it is valid."""
-    clause = text if re.match(r"inv\b", text) else f"inv: {text}"
-    fitting = []
-    for name in classes:
-        headed = f"context {name} {clause}"
-        if (checked := check_candidate(model, headed, dialect)).valid:
-            fitting.append(Mended(headed, checked, (f"Added the context {name}",)))
-    return fitting[0] if len(fitting) == 1 else None
+def _with_header(model: ClassModel, text: str, dialect: Dialect, classes: Sequence[str]) -> Mended | None:
+    """An invariant with its header put right. A bare expression gets the one class that fits it best."""
+    if not (parts := _LOOSE_INVARIANT.fullmatch(text)):
+        return None
+    label = "_".join(_WORD.findall(parts["name"] or ""))
+    clause = f"{f'inv {label}'.rstrip()}: {parts['body']}"
+    tried = {
+        name: _with_safe_fixes(model, f"context {name} {clause}", dialect)
+        for name in ([parts["context"]] if parts["context"] else classes)
+    }
+    needed = {name: len(mended.fixes) for name, mended in tried.items() if mended.checked.valid}
+    fitting = [name for name, count in needed.items() if count == min(needed.values())]
+    if len(fitting) != 1:
+        return None
+    title = "Corrected the header" if parts["context"] else f"Added the context {fitting[0]}"
+    return tried[fitting[0]]._replace(fixes=(title, *tried[fitting[0]].fixes))
 
 
 def _from_other_dialect(model: ClassModel, text: str, dialect: Dialect) -> Mended | None:

@@ -1,6 +1,6 @@
 import pytest
 
-from pathocl_emf.generation.extraction import extract_ocl
+from pathocl_emf.generation.extraction import extract_ocl, is_complete
 
 RULE = "context Flight inv: self.passengers->size() <= 1000"
 
@@ -29,6 +29,22 @@ RULE = "context Flight inv: self.passengers->size() <= 1000"
         f"<OCL><![CDATA[{RULE}]]></OCL>",
         f"<think>Maybe <OCL>context Flight inv: true</OCL>?</think><OCL>{RULE}</OCL>",
         f"<OCL>{RULE}</OCL> or <OCL>context Flight inv: true</OCL>",
+        f"Maybe <OCL>context Flight inv: true</OCL>\n</think>\n<OCL>{RULE}</OCL>",
+        f"**{RULE}**",
+        f"<OCL>{RULE.replace('context', '**context**').replace('inv', '**inv**')}</OCL>",
+        f"The constraint is {RULE}.",
+        f"<OCL>Here is the constraint:\n{RULE}\n\nThis ensures the limit.</OCL>",
+        f"&lt;OCL&gt;{RULE}&lt;/OCL&gt;",
+        f"\\<OCL\\>{RULE}\\</OCL\\>",
+        f"[OCL]{RULE}[/OCL]",
+        f"<OCL><code>{RULE}</code></OCL>",
+        f"<OCL>{RULE}<|im_end|>",
+        f"~~~ocl\n{RULE}\n~~~",
+        f'```json\n{{"why": "a limit", "ocl": "{RULE}"}}\n```',
+        f'<OCL>"{RULE}"</OCL>',
+        f"{RULE}\n\n1. `context Flight` names the class.",
+        f"{RULE}\n\n---\nnote",
+        f"{RULE}\n\nLet's go through it.",
     ],
 )
 def test_finds_the_constraint(reply):
@@ -41,9 +57,26 @@ def test_finds_the_constraint(reply):
         "context Flight\ninv:\n  Flight.allInstances()->notEmpty() and\n\n  Kind::cargo = kind",
         "context Flight::book(p : Passenger) : Boolean\npre: p.age > 1\npost: result",
         "context Flight inv: name <> 'a &lt; b' and a < b",
+        "context Flight inv: duration > 1\nAnd duration < 9",
+        "context Flight inv: duration > 1\n\n-- The other end\nand duration < 9 -- up to 9.",
+        "context Flight inv: name = '**a**' and duration\n  - Flight.allInstances()->size() > 0",
         "self.passengers->size() <= 1000",
         "I cannot help with that.",
     ],
 )
 def test_leaves_the_text_itself_alone(text):
     assert extract_ocl(text) == extract_ocl(f"<OCL>{text}</OCL>") == text
+
+
+@pytest.mark.parametrize(
+    ("reply", "complete"),
+    [
+        (f"<OCL>{RULE}</OCL> This ens", True),
+        (f"```ocl\n{RULE}\n```\nThis ens", True),
+        (f"<OCL>{RULE}", False),
+        (f"I put it between <OCL> and </OCL>:\n<OCL>{RULE}", False),
+        (f"<think>Maybe <OCL>{RULE}</OCL>, or", False),
+    ],
+)
+def test_tells_whether_a_reply_ran_out_inside_its_constraint(reply, complete):
+    assert is_complete(reply) is complete

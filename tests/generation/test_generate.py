@@ -43,6 +43,9 @@ def test_a_valid_reply_is_the_answer_in_a_form_for_both_tools(generate, endpoint
         "context Flight inv: self.Passengers->size() <= 1000",
         "context flight inv: self.passengers.size() <= 1000",
         "self.passengers->size() <= 1000",
+        "self.passengers.size() <= 1000;",
+        "Context: Flight\nInvariant: self.passengers->size() <= 1000",
+        "context Flight: self.passengers->size() <= 1000",
     ],
 )
 def test_a_safe_fix_is_shown_and_costs_no_request(generate, endpoint, written):
@@ -163,6 +166,28 @@ def test_write_adds_each_answer_once(pathocl, models, endpoint, tmp_path):
     for _ in range(2):
         assert pathocl("generate", model, "--specs", specs, "--write").code == 0
     assert [row["valid"] for row in pathocl("check", model, "--format", "jsonl").rows] == [True, True]
+
+
+def test_an_answer_that_the_model_cannot_hold_keeps_no_other_out(pathocl, models, endpoint, tmp_path):
+    model = shutil.copy(models / "airport.ecore", tmp_path)
+    defining = "context Flight def: long : Boolean = duration > 9 inv: long"
+    endpoint.respond = lambda body: RIGHT if "1000" in str(body) else defining
+    (specs := tmp_path / "rules.txt").write_text(f"A flight is long.\n{LIMIT}\n")
+    outcome = pathocl("generate", model, "--specs", specs, "--write", "-k", "1")
+    assert (outcome.code, "A flight is long." in outcome.stderr) == (2, True)
+    assert len(pathocl("check", model, "--format", "jsonl").rows) == 1
+
+
+def test_several_answers_make_one_diff(generate, endpoint, tmp_path):
+    endpoint.respond = lambda body: RIGHT if "1000" in str(body) else "context Flight inv: duration > 0"
+    (specs := tmp_path / "rules.txt").write_text(f"{LIMIT}\nA flight takes some time.\n")
+    diff = generate("--specs", specs, "--diff", "--to", tmp_path / "new.ocl", "-k", "1", sentence=None).stderr
+    assert (diff.count("+++"), diff.count("+inv ")) == (1, 2)
+    assert not (tmp_path / "new.ocl").exists()
+
+
+def test_a_wrong_target_costs_no_request(generate, endpoint, tmp_path):
+    assert (generate("--to", tmp_path / "rules.txt").code, endpoint.requests) == (2, [])
 
 
 def test_the_real_use_can_have_the_last_word(generate, endpoint, use_home):

@@ -1,0 +1,44 @@
+import csv
+
+import pytest
+
+from tests.endpoint import refusal
+
+REQUIREMENTS = """Id;Text;Owner
+1;A flight has at most 300 passengers.;Ann
+2;Passenger data shall be encrypted in transit and at rest.;Bo
+3;A gate agent shall be able to print a boarding pass.;Cy
+"""
+
+
+@pytest.fixture
+def triage(pathocl, models, tmp_path):
+    def call(*options, text=REQUIREMENTS):
+        (file := tmp_path / "requirements.csv").write_text(text)
+        return pathocl("triage", models / "airport.ecore", file, "--format", "jsonl", *options)
+
+    return call
+
+
+def test_each_requirement_gets_its_kind_beside_its_own_columns(triage, tmp_path):
+    outcome = triage("--output", table := tmp_path / "table.csv")
+    rule, quality, left = outcome.rows
+    assert (outcome.code, rule["ocl"]) == (1, "context Flight inv: self.passengers->size() <= 300")
+    assert (quality["label"], bool(left["reason"])) == ("security", True)
+    written = csv.DictReader(table.read_text("utf-8-sig").splitlines())
+    assert [(row["Owner"], row["kind"]) for row in written] == [
+        ("Ann", "rule"),
+        ("Bo", "quality"),
+        ("Cy", "open"),
+    ]
+
+
+def test_a_quality_requirement_is_not_sent_and_a_failure_is_no_finding(triage, endpoint):
+    endpoint.respond = lambda body: refusal(400, "Down")
+    outcome = triage()
+    assert (outcome.code, [row["kind"] for row in outcome.rows]) == (2, ["open", "quality", "open"])
+    assert "encrypted" not in str(endpoint.requests)
+
+
+def test_a_file_without_requirements_is_refused(triage):
+    assert triage(text="Id;Text\n").code == 2
