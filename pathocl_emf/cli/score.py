@@ -106,6 +106,9 @@ def command(
     batch = bool(batch_requests or batch_results)
     if sum([candidates is not None, prompts_only, batch]) > 1:
         raise typer.BadParameter("--candidates, --prompts-only and the batch options exclude each other")
+    inputs = [path.resolve() for path in (cases, *(batch_results or ()))]
+    if batch_requests and batch_requests.resolve() in inputs:
+        raise typer.BadParameter(f"--batch-requests would overwrite {batch_requests}; name a new file")
     source = None if engine is Engine.AUTO or batch else engine.value
     source = RECORDED if candidates else NO_ENGINE if prompts_only else source
     score(

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from pathocl_emf.cli.common import finish, note, print_row, progress, warn
 from pathocl_emf.cli.engine_options import warn_of_unused_llm
 from pathocl_emf.engines.batch import read_results, write_requests
-from pathocl_emf.engines.chat import ChatEngine
+from pathocl_emf.engines.chat import ChatEngine, Reply
 from pathocl_emf.engines.defaults import DEFAULT_OPENAI_LLM, Engine
 from pathocl_emf.errors import InputError, PathOCLError
 from pathocl_emf.formats.tables import format_csv
@@ -82,9 +83,13 @@ def score(inputs: Inputs, wishes: Wishes, replies: Replies, standards: Standards
         plan = replace(plan, llm=_connect(plan, replies).llm)
     if run and not rescoring:
         run.begin(plan, dataset.cases, dataset.files)
-    engine = _replay(plan, run, replies, live=live)
+    results = {path: list(read_results(path)) for path in replies.results}
+    if engine := _replay(plan, run, replies, live=live):
+        engine.add(chain.from_iterable(results.values()))
     with open_authority(standards, plan.dialect, dataset) as shell:
         attempts = collect_all(dataset, plan, engine, recorded, run, progress)
+        if engine:
+            _warn_of_strangers(results, engine)
         if engine and replies.requests:
             llm = wishes.llm or engine.llm
             write_requests(replies.requests, engine.unanswered, llm, plan.max_tokens)
@@ -151,16 +156,19 @@ def _connect(plan: Plan, replies: Replies) -> ChatEngine:
 def _replay(plan: Plan, run: RunFolder | None, replies: Replies, *, live: bool) -> ReplayEngine | None:
     if plan.engine not in (Engine.OPENAI, Engine.LOCAL):
         return None
-    engine = ReplayEngine(
+    return ReplayEngine(
         plan.engine,
         plan.llm or DEFAULT_OPENAI_LLM,
         run,
         (lambda: _connect(plan, replies)) if live else None,
         replies.concurrency if plan.engine == Engine.OPENAI else 1,
     )
-    for path in replies.results:
-        engine.add(list(read_results(path)))
-    return engine
+
+
+def _warn_of_strangers(results: Mapping[Path, Sequence[tuple[str, Reply]]], engine: ReplayEngine) -> None:
+    for path, rows in results.items():
+        if count := sum(request not in engine.prompted for request, _ in rows):
+            warn(f"{path}: {count} results answer no prompt of this run; were they asked with other options?")
 
 
 def _show(experiment: Experiment, outputs: Outputs, folder: Path | None) -> None:

@@ -29,7 +29,7 @@ class ReplayEngine:
         self._live: ChatEngine | None = None
         self._lock = threading.Lock()
         self._replies = run.replies() if run else {}
-        self._prompted = run.prompted() if run else set()
+        self.prompted = run.prompted() if run else set()
 
     def add(self, results: Iterable[tuple[str, Reply]]) -> None:
         """Take replies from elsewhere. A failure never replaces a reply."""
@@ -40,9 +40,9 @@ class ReplayEngine:
 
     def complete(self, conversation: Conversation) -> Reply:
         request = request_id(conversation)
-        if self._run and request not in self._prompted:
-            self._prompted.add(request)
+        if self._run and request not in self.prompted:
             self._run.add_prompt(request, conversation)
+        self.prompted.add(request)
         reply = self._replies.get(request, Reply(error=NO_REPLY))
         if reply.error is not None and self._connect:
             with self._lock:

@@ -124,6 +124,16 @@ def test_a_batch_for_a_reasoning_model_has_the_settings_that_it_takes(score, tmp
     }
 
 
+def test_results_of_other_prompts_are_pointed_out_and_never_overwritten(score, jsonl, tmp_path):
+    score("-k", "1", "--batch-requests", asked := tmp_path / "requests.jsonl")
+    results = jsonl("results.jsonl", map(result, lines(asked)))
+    assert "no prompt" not in score("-k", "1", "--batch-results", results).stderr
+    other = score("-k", "1", "--strategy", "whole", "--batch-results", results)
+    assert "4 results answer no prompt" in other.stderr
+    assert score("--batch-results", results, "--batch-requests", results).code == 2
+    assert "response" in lines(results)[0]
+
+
 def test_a_request_file_is_not_taken_for_results(score, tmp_path):
     score("-k", "1", "--batch-requests", tmp_path / "requests.jsonl")
     assert (
