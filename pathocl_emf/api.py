@@ -81,10 +81,19 @@ def generate(
     strategy: StrategyName = "focus",
     k: int | None = None,
     repair: bool | None = None,
+    dialect: DialectName | None = None,
 ) -> Answer:
     """Checked OCL for a rule in English. Where there is none, `ocl` is None and `reason` says why."""
     (answer,) = generate_all(
-        model, [sentence], context=context, engine=engine, llm=llm, strategy=strategy, k=k, repair=repair
+        model,
+        [sentence],
+        context=context,
+        engine=engine,
+        llm=llm,
+        strategy=strategy,
+        k=k,
+        repair=repair,
+        dialect=dialect,
     )
     return answer
 
@@ -99,12 +108,13 @@ def generate_all(
     strategy: StrategyName = "focus",
     k: int | None = None,
     repair: bool | None = None,
+    dialect: DialectName | None = None,
 ) -> Iterator[Answer]:
     """An answer for each sentence, in order, as soon as it is ready. Requests are sent concurrently."""
     from pathocl_emf.generation.pipeline import Pipeline, Rule
 
     loaded, options = _loaded(model), Options.of(Strategy(strategy), k, repair)
-    pipeline = Pipeline(loaded, open_engine(Engine(engine), llm), options, dialect_of(loaded))
+    pipeline = Pipeline(loaded, open_engine(Engine(engine), llm), options, _dialect(loaded, dialect))
     return pipeline.answers(Rule(sentence, context) for sentence in _many(sentences))
 
 
@@ -176,7 +186,7 @@ def query(
 
     loaded = _loaded(model)
     state = read_instance(loaded, Path(instance)) if instance else State(loaded)
-    queries = Queries(state, Dialect(dialect or dialect_of(loaded)), check_suites(loaded).definitions)
+    queries = Queries(state, _dialect(loaded, dialect), check_suites(loaded).definitions)
     value, error = queries.ask(expression)
     if error:
         raise Source(expression, "<expression>").error(error.span.start, error.message)
@@ -187,6 +197,10 @@ def _loaded(model: Model) -> ClassModel:
     return model if isinstance(model, ClassModel) else load_model(model)
 
 
+def _dialect(model: ClassModel, name: DialectName | None) -> Dialect:
+    return Dialect(name or dialect_of(model))
+
+
 def _many(texts: Iterable[str]) -> Iterable[str]:
     if isinstance(texts, str):
         raise TypeError("expected several texts, and got one")
@@ -194,7 +208,7 @@ def _many(texts: Iterable[str]) -> Iterable[str]:
 
 
 def _clauses(model: ClassModel, ocl: str, dialect: DialectName | None, name: str) -> tuple[Constraint, ...]:
-    checked = check_candidate(model, Source(ocl, f"<{name}>"), Dialect(dialect or dialect_of(model)))
+    checked = check_candidate(model, Source(ocl, f"<{name}>"), _dialect(model, dialect))
     if checked.error:
         raise checked.source.error(checked.error.span.start, checked.error.message)
     return checked.constraints

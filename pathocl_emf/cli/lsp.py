@@ -24,8 +24,9 @@ def command(
     stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,
 ) -> None:
     """Serve editors over standard input and output."""
-    from pathocl_emf.lsp.server import create_server
+    from pathocl_emf.lsp.server import create_server, log_only_faults
 
+    log_only_faults()
     channel = sys.stdout.buffer
     # Anything that a library printed would corrupt the protocol.
     with redirect_stdout(sys.stderr):

@@ -30,8 +30,9 @@ class Commands:
         request = _request(arguments)
         if isinstance(request.get("line"), int):
             return answer_row(await self._generate_in_place(request))
-        model = await self._model(request)
-        return answer_row(await self._answer(model, _text(request, "sentence"), request.get("context")))
+        model, sentence = await self._model(request), _text(request, "sentence")
+        context = None if request.get("context") is None else _text(request, "context")
+        return answer_row(await self._answer(model, sentence, context, _dialect(request)))
 
     async def check(self, arguments: Sequence[Any]) -> Mapping[str, object]:
         request = _request(arguments)
@@ -53,9 +54,12 @@ class Commands:
     async def _model(self, request: Mapping[str, Any]) -> ClassModel:
         return await self._session.model(path_of(_text(request, "uri" if "uri" in request else "model")))
 
-    async def _answer(self, model: ClassModel, sentence: str, context: str | None) -> Answer:
+    async def _answer(
+        self, model: ClassModel, sentence: str, context: str | None, dialect: api.DialectName | None
+    ) -> Answer:
+        engine, llm = self._engine.value, self._llm
         return await self._session.slow.run(
-            lambda: api.generate(model, sentence, context=context, engine=self._engine.value, llm=self._llm)
+            lambda: api.generate(model, sentence, context=context, engine=engine, llm=llm, dialect=dialect)
         )
 
     async def _generate_in_place(self, request: Mapping[str, Any]) -> Answer:
@@ -63,7 +67,7 @@ class Commands:
         before = await self._session.analysis(path_of(uri))
         if (comment := comment_at(before.text, request["line"])) is None:
             raise PathOCLError(f"line {request['line'] + 1} holds no comment with a sentence")
-        answer = await self._answer(model, comment.sentence, comment.context)
+        answer = await self._answer(model, comment.sentence, comment.context, before.dialect.value)
         if answer.ocl is None:
             self._tell(types.MessageType.Warning, f"No constraint: {answer.reason}")
             return answer

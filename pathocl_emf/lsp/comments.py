@@ -1,6 +1,7 @@
 """English comments in a suite, and where the constraint for one goes."""
 
 import re
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +13,6 @@ from pathocl_emf.ocl.checker import check_candidate
 from pathocl_emf.ocl.printer import print_clause
 from pathocl_emf.source import Span
 
-_COMMENT = re.compile(r"\ufeff?\s*--+\s*(.*?)\s*")
 _BARE_CONTEXT = re.compile(r"\s*context\s+([\w:]+)\s*(?:\(.*\)\s*(?::\s*[\w():]+)?)?\s*")
 
 
@@ -28,12 +28,11 @@ class Comment(NamedTuple):
 def comments(text: Text) -> list[Comment]:
     """Each sentence in a run of comment lines. One that ends with its line starts no longer one."""
     found = []
-    matches = enumerate(map(_COMMENT.fullmatch, text.lines))
-    for is_comment, run in groupby(matches, key=lambda entry: bool(entry[1] and entry[1][1])):
-        lines = [(number, match[1]) for number, match in run if is_comment and match]
-        above = (
-            next((line for line in reversed(text.lines[: lines[0][0]]) if line.strip()), "") if lines else ""
-        )
+    for is_comment, run in groupby(enumerate(_commented(text.lines)), key=lambda entry: bool(entry[1])):
+        if not is_comment:
+            continue
+        lines = list(run)
+        above = next((line for line in reversed(text.lines[: lines[0][0]]) if line.strip(" \t/*")), "")
         header = _BARE_CONTEXT.fullmatch(above)
         words: list[str] = []
         for number, line in lines:
@@ -44,17 +43,35 @@ def comments(text: Text) -> list[Comment]:
     return [comment for comment in found if " " in comment.sentence]
 
 
+def _commented(lines: Iterable[str]) -> Iterator[str]:
+    """The words of each line that holds nothing but a comment, and nothing for any other."""
+    in_block = False
+    for line in (line.strip("\ufeff \t") for line in lines):
+        if in_block or line.startswith("/*"):
+            words, closed, code = line.partition("*/")
+            in_block = not closed
+            yield "" if code else words.lstrip("/* \t").rstrip("* \t")
+        else:
+            yield line.strip("-/ \t") if line.startswith(("--", "//")) else ""
+
+
 def comment_at(text: Text, line: int) -> Comment | None:
-    if not (line < len(text.lines) and _COMMENT.fullmatch(text.lines[line])):
-        return None
     return next((comment for comment in comments(text) if comment.first <= line <= comment.last), None)
+
+
+def _end(text: Text, comment: Comment) -> int:
+    """The line after which code may follow a comment."""
+    before = "\n".join(text.lines[: comment.last + 1])
+    if text.lines[comment.last].lstrip().startswith(("--", "//")) or before.rfind("/*") <= before.rfind("*/"):
+        return comment.last
+    return next((n for n in range(comment.last, len(text.lines)) if "*/" in text.lines[n]), comment.last)
 
 
 def insertion(analysis: Analysis, comment: Comment, ocl: str) -> types.TextEdit:
     """The edit that puts `ocl` below its comment, or as near as other clauses let it go."""
     assert analysis.model is not None
     text, model = analysis.text, analysis.model
-    at = text.offset(types.Position(comment.last, 2**30))
+    at = text.offset(types.Position(_end(text, comment), 2**30))
     clauses = check_candidate(model, ocl, analysis.dialect).constraints
     about = {f"{c.context}::{c.member.name}" if c.member else c.context for c in clauses}
     if comment.context and about == {comment.context}:
@@ -66,6 +83,6 @@ def insertion(analysis: Analysis, comment: Comment, ocl: str) -> types.TextEdit:
             start, end = text.offset(whole.start), text.offset(whole.end)
             if start < at < end:
                 at = (text.source.text + "\n").index("\n", end)
-    indent = re.match(r"[ \t]*", text.lines[comment.last])
+    indent = re.match(r"[ \t]*(?![ \t]*\*)", text.lines[comment.last])
     lines = "".join(f"{text.line_end}{indent[0] if indent else ''}{line}" for line in ocl.split("\n"))
     return types.TextEdit(text.range(text.source, Span(at, at)), lines)

@@ -1,6 +1,7 @@
 """Connects the protocol's methods to the session."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -43,6 +44,13 @@ def create_server(
     for name, run in ((GENERATE, commands.generate), (CHECK, commands.check), (EXPLAIN, commands.explain)):
         _add_command(server, name, run)
     return server
+
+
+def log_only_faults() -> None:
+    """pygls logs a traceback for every refused request, though the client is told the cause."""
+    handler = logging.StreamHandler()
+    handler.addFilter(lambda record: not isinstance(record.exc_info and record.exc_info[1], JsonRpcException))
+    logging.basicConfig(level=logging.ERROR, handlers=[handler])
 
 
 def _follow_documents(server: LanguageServer, session: Session) -> None:

@@ -117,6 +117,8 @@ def test_a_comment_becomes_a_constraint_while_the_editor_goes_on(editor, suite, 
             "context Flight\n  -- It takes time.",
             "context Flight\n  -- It takes time.\n  inv: self.duration > 0",
         ),
+        ("/* It takes time. */\n", "/* It takes time. */\n{}\n"),
+        ("/*\n * It takes\n * time.\n */\n", "/*\n * It takes\n * time.\n */\n{}\n"),
         (
             "context Airline\ninv A: true\n-- It takes time.\ninv B: name <> ''\n",
             "context Airline\ninv A: true\n-- It takes time.\ninv B: name <> ''\n{}\n",
@@ -126,7 +128,7 @@ def test_a_comment_becomes_a_constraint_while_the_editor_goes_on(editor, suite, 
 def test_a_new_constraint_leaves_its_neighbours_their_context(editor, suite, replying, before, after):
     replying(lambda body: "context Flight inv: self.duration > 0")
     uri = suite(before)
-    command = editor.actions(uri, "-- It")[-1].command
+    command = editor.actions(uri, " It")[-1].command
     answer = editor.execute(command.command, *command.arguments).result(120)
     editor.apply(editor.edits.get(timeout=60))
     assert editor.texts[uri] == after.format(answer["ocl"])
@@ -148,3 +150,5 @@ def test_commands_serve_a_plug_in(editor, airport, replying):
     assert (verdict["valid"], verdict["category"]) == (False, "Undefined Operation")
     with pytest.raises(JsonRpcException, match="needs `ocl`"):
         editor.execute("pathocl.check", model).result(120)
+    with pytest.raises(JsonRpcException, match="needs `context`"):
+        editor.execute("pathocl.generate", model | {"sentence": "It is short.", "context": 3}).result(120)
