@@ -7,11 +7,13 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
 from pathocl_emf.cli.settings import defaults_for, find_settings, read_settings
 from pathocl_emf.errors import PathOCLError
+from pathocl_emf.storage import cache_dir, write_cached
 
 COMMANDS = (
     "generate",
@@ -41,7 +43,11 @@ def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
     )
 
     @app.callback()
-    def root() -> None:
+    def root(
+        version: Annotated[
+            bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+        ] = False,
+    ) -> None:
         """English rules and a class model in, checked and explained OCL out."""
 
     for name in names:
@@ -51,6 +57,14 @@ def build_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
         else:
             app.command(name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(module.command)
     return app
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"pathocl {version('pathocl')}")
+        raise typer.Exit
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -83,4 +97,19 @@ def main() -> None:
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     # A cancelled CI job unwinds as after Ctrl-C, so that USE and its folder are cleaned up.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    sys.exit(run(sys.argv[1:]))
+    try:
+        sys.exit(run(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except Exception as error:
+        # Python's own exit code would be 1, which scripts read as findings.
+        print(f"pathocl: error: {_bug(error)}", file=sys.stderr)
+        sys.exit(2)
+
+
+def _bug(error: Exception) -> str:
+    from traceback import format_exception
+
+    log = cache_dir("last-error.txt")
+    details = f"; details are in {log}" if write_cached(log, "".join(format_exception(error))) else ""
+    return f"a fault in PathOCL itself: {type(error).__name__}: {error}{details}"

@@ -49,6 +49,9 @@ def defaults_for(
         }
     options = {flag.lstrip("-"): p for p in command.params for flag in p.opts if flag.startswith("-")}
     chosen = {key: value for key, value in shared.items() if key in SHARED and key in options}
+    if name == "score" and chosen.get("checker") == "both":
+        # A score rests on one verdict, and where both checkers run, USE's counts.
+        chosen["checker"] = "use"
     chosen |= {key.replace("_", "-"): value for key, value in table.items()}
     for key in chosen:
         if key not in options:

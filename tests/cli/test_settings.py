@@ -43,3 +43,8 @@ def test_a_mistake_names_the_file_and_the_key(pathocl, models, project, text, me
     assert outcome.code == 2
     assert f"{project}: " in outcome.stderr
     assert message in outcome.stderr
+
+
+def test_both_checkers_for_all_commands_do_not_stop_score(pathocl, project):
+    project.write_text('checker = "both"')
+    assert pathocl("score", "--help").code == pathocl("--help").code == 0

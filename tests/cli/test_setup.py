@@ -1,5 +1,11 @@
 """The commands that help a new user along."""
 
+from importlib.metadata import version
+
+import pytest
+
+from pathocl_emf.cli import main
+
 
 def findings(outcome):
     return {row["part"]: (row["status"], row["detail"]) for row in outcome.rows}
@@ -32,3 +38,17 @@ def test_examples_are_copied_without_overwriting(pathocl, models, tmp_path):
     assert (tmp_path / "airport.ecore").read_bytes() == (models / "airport.ecore").read_bytes()
     assert (tmp_path / "airport.txt").read_text() == "mine"
     assert "stays as it is" in outcome.stderr
+
+
+def test_the_version_is_shown(pathocl):
+    outcome = pathocl("--version")
+    assert (outcome.code, outcome.stdout) == (0, f"pathocl {version('pathocl')}\n")
+
+
+def test_a_bug_is_no_finding_and_leaves_its_traceback_in_a_file(monkeypatch, capsys, empty_cache):
+    monkeypatch.setattr(main, "run", lambda arguments: 1 / 0)
+    monkeypatch.setattr(main.signal, "signal", lambda *arguments: None)
+    with pytest.raises(SystemExit, match="2"):
+        main.main()
+    assert "Traceback" not in capsys.readouterr().err
+    assert "ZeroDivisionError" in (empty_cache / "last-error.txt").read_text()
