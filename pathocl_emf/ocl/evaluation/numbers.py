@@ -87,7 +87,7 @@ operation("Number", "floor", only="exact")(math.floor)
 @operation("Number", "round", only="exact")
 def _round(number: Any) -> int:
     whole: int = math.floor(number)
-    return whole + (2 * (number - whole) >= 1)
+    return whole + 1 if 2 * (number - whole) >= 1 else whole
 
 
 @operation("Number", "floor", only="use")
