@@ -13,8 +13,9 @@ from pathocl_emf.checking.suites import check_suites, dialect_of
 from pathocl_emf.checking.verdicts import Verdict
 from pathocl_emf.engines.defaults import Engine
 from pathocl_emf.errors import InputError, PathOCLError
+from pathocl_emf.formats import writeback
 from pathocl_emf.formats.loading import load_model
-from pathocl_emf.formats.writeback import Written, add_constraint
+from pathocl_emf.formats.writeback import Written
 from pathocl_emf.generation.answers import Alternative, Answer, Candidate
 from pathocl_emf.generation.options import Options, open_engine
 from pathocl_emf.model.class_model import ClassModel
@@ -191,6 +192,22 @@ def query(
     if error:
         raise Source(expression, "<expression>").error(error.span.start, error.message)
     return show(value)
+
+
+def add_constraint(
+    model: Model,
+    ocl: str,
+    *,
+    english: str | None = None,
+    name: str | None = None,
+    target: File | None = None,
+    dry_run: bool = False,
+) -> Written:
+    """Write a valid constraint into the model's own file, or into `target`. An error writes nothing."""
+    path = None if target is None else Path(target)
+    return writeback.add_constraint(
+        _loaded(model), ocl, english=english, name=name, target=path, dry_run=dry_run
+    )
 
 
 def _loaded(model: Model) -> ClassModel:

@@ -60,3 +60,10 @@ def test_add_constraint_writes_once(models, tmp_path):
         True,
         False,
     ]
+
+
+def test_a_constraint_is_added_to_a_model_named_by_its_path(models, tmp_path):
+    written = api.add_constraint(
+        str(models / "airport.ecore"), "context Flight inv: duration > 0", target=tmp_path / "a.ocl"
+    )
+    assert "duration > 0" in written.path.read_text()

@@ -12,6 +12,7 @@ from pathocl_emf.errors import PathOCLError
 from pathocl_emf.generation.answers import Alternative, Answer, Candidate, candidate_of
 from pathocl_emf.generation.asking import ask
 from pathocl_emf.generation.options import Options
+from pathocl_emf.generation.repair import mismatch
 from pathocl_emf.generation.scheduling import Job, run_jobs
 from pathocl_emf.generation.selection import choose
 from pathocl_emf.model.class_model import ClassModel
@@ -104,14 +105,21 @@ class Pipeline:
         self, rule: Rule, candidates: list[Candidate], *, vote: bool, contenders: int | None = None
     ) -> Answer:
         candidates = self._with_last_word(candidates)
-        valid = {
-            rank: checked.constraints
+        compiled = {
+            rank: checked
             for rank, candidate in enumerate(candidates[:contenders])
             if candidate.ocl and candidate.valid and not candidate.truncated
             if (checked := check_candidate(self._model, candidate.ocl, self._dialect)).valid
         }
+        dropped = {
+            rank: f"compares what cannot be equal: {warning}"
+            for rank, checked in compiled.items()
+            if (warning := mismatch(checked))
+        }
+        valid = {rank: checked.constraints for rank, checked in compiled.items() if rank not in dropped}
         choice = choose(self._model, valid, vote=vote)
-        candidates = [replace(c, dropped=choice.dropped.get(rank)) for rank, c in enumerate(candidates)]
+        dropped |= choice.dropped
+        candidates = [replace(c, dropped=dropped.get(rank)) for rank, c in enumerate(candidates)]
         if choice.best is None:
             return self._unanswered(rule, _why_none(candidates), candidates)
         best = candidates[choice.best]
@@ -129,6 +137,8 @@ class Pipeline:
             classes=best.classes,
             reading=self._read(valid[choice.best]),
             fixes=best.fixes,
+            # What USE cannot express has only the embedded checker's verdict.
+            checker=self._checker.check([ocl])[0].checker if self._checker else "embedded",
             dialects=tuple(d.value for d in Dialect if check_candidate(self._model, ocl, d).valid),
             alternative=alternative,
         )

@@ -32,12 +32,20 @@ class Mended(NamedTuple):
 def mend(model: ClassModel, text: str, dialect: Dialect, classes: Sequence[str]) -> Mended:
     """`text` with every fix that is the only plausible one. `classes` are those that the prompt showed."""
     checked = check_candidate(model, text, dialect)
-    if checked.valid:
+    if checked.valid and not mismatch(checked):
         return Mended(text, checked)
+    if checked.valid:
+        fixed = _with_safe_fixes(model, text, dialect)
+        return fixed if fixed.checked.valid else Mended(text, checked)
     if rewritten := _from_other_dialect(model, text, dialect):
         return rewritten
     fixed = _with_safe_fixes(model, text, dialect)
     return fixed if fixed.checked.valid else _with_header(model, text, dialect, classes) or fixed
+
+
+def mismatch(checked: Checked) -> str | None:
+    """The warning about a comparison that compiles and never holds, such as `color = 'gold'` on an enum."""
+    return next((found.message for found in checked.diagnostics if found.code == "unrelated-types"), None)
 
 
 def _with_safe_fixes(model: ClassModel, text: str, dialect: Dialect) -> Mended:

@@ -57,7 +57,8 @@ class Commands:
     async def _answer(
         self, model: ClassModel, sentence: str, context: str | None, dialect: api.DialectName | None
     ) -> Answer:
-        engine, llm = self._engine.value, self._llm
+        engine: api.EngineName = self._engine.value
+        llm = self._llm
         return await self._session.slow.run(
             lambda: api.generate(model, sentence, context=context, engine=engine, llm=llm, dialect=dialect)
         )

@@ -108,6 +108,19 @@ def test_what_is_always_or_never_true_is_dropped(generate, endpoint):
     ]
 
 
+def test_a_comparison_that_compiles_and_never_holds_is_mended_or_dropped(pathocl, endpoint, tmp_path):
+    model = tmp_path / "cards.use"
+    model.write_text("model M enum Color {gold, red} class Card attributes color : Color fee : Integer end")
+
+    def answer(colour):
+        endpoint.respond = in_turn(f"context Card inv: color = '{colour}' or fee > 0")
+        sentence = f"A card is {colour} or has a fee."
+        return pathocl("generate", model, sentence, "-k", "1", "--format", "jsonl").rows[0]
+
+    assert answer("gold")["ocl"] == "context Card inv: self.color = Color::gold or self.fee > 0"
+    assert "unrelated types" in answer("blue")["reason"]
+
+
 def test_a_truncated_reply_is_no_answer_even_if_it_compiles(generate, endpoint):
     endpoint.respond = lambda body: completion(
         "<OCL>context Flight inv: self.passengers->size() <= 10", "length"
@@ -194,3 +207,9 @@ def test_the_real_use_can_have_the_last_word(generate, endpoint, use_home):
     endpoint.respond = in_turn(RIGHT)
     (row,) = generate("-k", "1", "--checker", "use").rows
     assert (row["ocl"], row["checker"]) == (RIGHT, "use")
+
+
+def test_what_use_cannot_express_is_not_said_to_be_checked_by_it(generate, endpoint, use_home):
+    endpoint.respond = in_turn("context Airline inv: name.matches('[A-Z].*')")
+    (row,) = generate("-k", "1", "--checker", "use").rows
+    assert (row["dialects"], row["checker"]) == (["eclipse"], "embedded")
