@@ -97,9 +97,9 @@ def test_documentation_names_an_element(tmp_path):
     assert synthesis.readings[0].ocl == "context Basin inv: self.q7 <= 35"
 
 
-WORDS = """a the every no only two 0 1.5 'x' guest guests room rooms booking bookings price name its their same
-    other must may not be is has have more than at most of in per and or if unless unique total number before
-    cancel cancelled suite , 's ( ) % \x00 é"""
+WORDS = """a the every no only two 0 1.5 'x' guest guests room rooms booking bookings price name its
+    their same other must may not be is has have more than at most of in per and or if unless unique total
+    number before cancel cancelled suite , 's ( ) % \x00 é"""
 
 
 @given(words=st.lists(st.sampled_from(WORDS.split()), max_size=10))

@@ -14,7 +14,7 @@ _LIMITS = re.compile(
     r"|from \S+ to|\d+ to \d+|to be|before)\b"
 )
 _AFTERWARDS = re.compile(
-    r"\b(after|afterwards|once|becomes?|will|now|no longer|(when|if) .* ha(s|ve) been|upon|following)\b"
+    r"\b(after|afterwards|(?<!at )(?<!than )(?<!only )once|becomes?|will|now|no longer|(when|if) .* ha(s|ve) been|upon|following)\b"
 )
 _BEFOREHAND = re.compile(
     r"\b(must|may|can|shall|should|only|requires?|needs?|ha(s|ve) to|before|allowed|permitted"
@@ -46,7 +46,7 @@ def call_bias(tokens: Sequence[Token]) -> float:
     """How much likelier a verb means a call than a state: "can be shipped", but "are not enrolled"."""
     text = _text(tokens)
     if re.search(r"\bmust\b", text) and not re.search(r"\b(after|before|to|when)\b", text):
-        return -0.3
+        return -0.15
     if _MAY.search(text) or _AFTERWARDS.search(text):
         return 0.35
     return 0 if _BEFOREHAND.search(text) or re.search(r"\b(if|when|whenever)\b", text) else -1.3

@@ -126,7 +126,9 @@ class Leaves:
     def _skippable(self, start: int) -> Iterator[tuple[int, float]]:
         tokens = self._tokens
         for end, phrase in self._phrases(start):
-            if phrase in FILLERS:
+            # "out of" reverses what follows it.
+            reversing = [token.word for token in tokens[start : start + 2]] == ["out", "of"]
+            if phrase in FILLERS and not reversing:
                 name = self.names.get((start, end))
                 near = 0.8 if (start, end) in self._phrasal else 0.3
                 named = name is not None and any(sense.cost < near for sense in name.senses)

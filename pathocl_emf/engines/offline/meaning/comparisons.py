@@ -15,7 +15,6 @@ from pathocl_emf.model.elements import Property
 from pathocl_emf.model.types import BOOLEAN, INTEGER, STRING, EnumType
 from pathocl_emf.ocl.tree import Call, EnumLiteral, Expression, Navigation, Variable
 
-
 _LOWS, _HIGHS = frozenset({"minimum", "lower", "low"}), frozenset({"maximum", "upper", "high"})
 _CAPACITIES = frozenset({"maximum", "capacity", "limit"})
 
@@ -96,8 +95,12 @@ def _plainly(operator: str, left: Expression, right: Expression, scope: Scope) -
             yield t.compare("=", t.calculate("mod", left, right), t.number(0)), scope
     elif operator.isalpha():
         if left.type == STRING:
-            test = Call(INTEGER if operator == "indexOf" else BOOLEAN, "String", operator, left, (right,))
-            yield test if test.type == BOOLEAN else t.compare(">", test, t.number(0)), scope
+            index = Call(INTEGER, "String", "indexOf", left, (right,))
+            if operator == "endsWith":
+                yield Call(BOOLEAN, "String", operator, left, (right,)), scope
+            else:
+                first = operator == "startsWith"
+                yield t.compare("=" if first else ">", index, t.number(int(first))), scope
     elif operator in ("=", "<>") or t.is_ordered(left) or (left.type == STRING and _is_time(left)):
         yield t.compare(operator, left, right), scope
     elif isinstance(right, EnumLiteral) and isinstance(right.type, EnumType):

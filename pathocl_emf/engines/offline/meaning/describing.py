@@ -92,28 +92,34 @@ def _quantifier(noun: s.Noun, scope: Scope, *, many: bool) -> str:
     return "all" if scope.positive else "some"
 
 
+def _values(noun: s.Noun, reached: Reached, scope: Scope) -> tuple[Reached, list[Binder], Scope] | None:
+    """Take the attribute of what was reached: of each object, or for "at most 30 credits" of all together."""
+    objects, given, _, attribute, _ = reached
+    if attribute is None:
+        return reached, [], scope
+    if t.is_many(objects) and noun.bounds and not scope.spread and not attribute.many:
+        summed = reached._replace(objects=total(t.navigate(objects, attribute)))
+        return (summed, [], scope) if t.is_number(summed.objects) else None
+    binders = []
+    if t.is_many(objects):
+        variable, scope = scope.fresh(objects)
+        quantifier = scope.spread or ("all" if scope.positive else "some")
+        binders.append(Binder(quantifier, objects, variable, given, plural=True))
+        objects, given = variable, t.TRUE
+    value = t.navigate(objects, attribute)
+    given = t.conjunction(given, t.defined(value)) if scope.atlas.may_lack(attribute) else given
+    return reached._replace(objects=value, given=given), binders, scope
+
+
 def _bound(noun: s.Noun, found: Found, scope: Scope) -> Referents:
     """A single term for the head, with a binder for each collection on the way to it."""
-    objects, given, element, attribute, _ = found.reached
-    binders: list[Binder] = []
+    if (values := _values(noun, found.reached, scope)) is None:
+        return
+    (objects, given, element, attribute, _), binders, scope = values
     cost = 0.0
-    if _is_counter(noun, attribute):
-        limit = attribute is not None and not {"maximum", "minimum"}.isdisjoint(words_of(attribute.name))
+    if attribute is not None and _is_counter(noun, attribute):
+        limit = not {"maximum", "minimum"}.isdisjoint(words_of(attribute.name))
         cost += 0.6 * (not noun.bounds and scope.in_subject) + 0.4 * limit
-    if attribute is not None:
-        if t.is_many(objects) and noun.bounds and not scope.spread and not attribute.many:
-            objects = t.navigate(objects, attribute)
-            if not t.is_number(t.element_of(objects, "")):
-                return
-            objects = total(objects)
-        else:
-            if t.is_many(objects):
-                variable, scope = scope.fresh(objects)
-                quantifier = scope.spread or ("all" if scope.positive else "some")
-                binders.append(Binder(quantifier, objects, variable, given, plural=True))
-                objects, given = variable, t.TRUE
-            objects = t.navigate(objects, attribute)
-            given = t.conjunction(given, t.defined(objects)) if scope.atlas.may_lack(attribute) else given
     if noun.selector == "previous":
         objects, scope = t.previous(objects), scope._replace(outcome=True)
     if noun.selector in ("first", "last"):
@@ -143,9 +149,11 @@ def _bound(noun: s.Noun, found: Found, scope: Scope) -> Referents:
 
 def restrictions(noun: s.Noun, term: Expression, found: Found | None, scope: Scope) -> Terms:
     """What the noun's other words say of the term."""
-    possessor = (s.Relate(noun.owner, None, "of"),) if noun.owner else ()
-    for formula, after in _qualified(noun, noun.qualifiers, term, found, scope):
-        yield from _modified((*possessor, *noun.modifiers), term, formula, after)
+    possessor = [s.Relate(noun.owner, None, "of")] if noun.owner else []
+    adjectives = [*noun.qualifiers, *(m.name for m in noun.modifiers if isinstance(m, s.Quality))]
+    phrases = [modifier for modifier in noun.modifiers if not isinstance(modifier, s.Quality)]
+    for formula, after in _qualified(noun, adjectives, term, found, scope):
+        yield from _modified([*possessor, *phrases], term, formula, after)
 
 
 def _modified(modifiers: Sequence[s.Predicate], term: Expression, so_far: Expression, scope: Scope) -> Terms:
@@ -175,7 +183,12 @@ def _qualified(
         for formula, after in holds(s.Quality(names[0]), term, between):
             yield t.conjunction(formula, rest), after.back_in(scope)
         for paid in between.pay(min(_redundancies(names[0], noun, term, found, between), default=None)):
-            yield rest, paid._replace(called=paid.called or paid.call_cost(names[0]) is not None)
+            yield (
+                rest,
+                paid._replace(
+                    called=paid.called or (paid.call_cost(names[0]) is not None and t.root(term) == term)
+                ),
+            )
 
 
 def _redundancies(
@@ -193,11 +206,16 @@ def _redundancies(
             yield name.price(sense) + 0.25
         elif isinstance(element, Property) and any(element is step for step in steps):
             yield name.price(sense) + 0.1
-    if (call := scope.call_cost(name)) is not None:
+    if (call := scope.call_cost(name)) is not None and (term in scope.parameters or term == scope.this):
         yield call
     # There is only one "the rented car", so the participle cannot be choosing among several.
     single = found is not None and not t.is_many(found.reached.objects) and found.origin is not None
-    if single and t.class_of(term) and noun.determiner == "the" and name.text.endswith(("ed", "ing")):
+    if (
+        single
+        and (t.class_of(term) or name.senses)
+        and noun.determiner == "the"
+        and name.text.endswith(("ed", "ing"))
+    ):
         yield 0.35
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from fractions import Fraction
 
@@ -29,7 +29,6 @@ from pathocl_emf.retrieval.synonyms import SYNONYMS
 from pathocl_emf.retrieval.words import singular, split_identifier
 
 _MAGNITUDES = ("total", "amount", "principal", "value", "price", "quantity", "balance", "cost", "score")
-_COUNTED = dict.fromkeys(("unit", "piece"), frozenset({"quantity", "stock"}))
 _LABELS = frozenset({"identifier", "number", "code", "key"})
 
 
@@ -139,66 +138,73 @@ def is_moment(term: Expression) -> bool:
 def _guessed(subject: Expression, comparison: s.Compare, unit: Name | None, scope: Scope) -> Referents:
     """With no word for it, the attribute is meant that is the only one of its kind."""
     class_name = t.class_of(subject) or ""
+    period = scope.atlas.period(class_name)
+    dimension = comparison.dimension.head if comparison.dimension else ""
+    lasting = _quantity(unit) == "duration" if unit else dimension in ("long", "short", "last", "duration")
+    if period and lasting and period[0].type in (INTEGER, REAL):
+        start, end = (t.navigate(subject, member) for member in period)
+        yield from ((Referent(t.calculate("-", end, start)), paid) for paid in scope.pay(0.6))
     attributes = scope.atlas.attributes(class_name)
     numbers = [
         a for a in attributes if a.type in (INTEGER, REAL) and not is_time(a) and _last(a) not in _LABELS
     ]
-    period = scope.atlas.period(class_name)
-    dimension = comparison.dimension.head if comparison.dimension else ""
-    quantity = UNIT_SIZES.get(unit.head, ("", 0))[0] if unit else ""
-    if (
-        period
-        and (quantity == "duration" or (not unit and dimension in ("long", "short", "last", "duration")))
-        and period[0].type in (INTEGER, REAL)
-    ):
-        for paid in scope.pay(0.6):
-            yield (
-                Referent(t.calculate("-", t.navigate(subject, period[1]), t.navigate(subject, period[0]))),
-                paid,
-            )
     if comparison.temporal:
         times = [a for a in attributes if is_time(a)]
-        own = [
-            a for a in times if set(words_of(a.name)) <= {*words_of(class_name), "date", "time", "created"}
-        ]
+        plain = {*words_of(class_name), "date", "time", "created"}
+        own = [a for a in times if set(words_of(a.name)) <= plain]
         choices = [(times, 0.2), (own, 0.3), (list(period or ())[:1], 0.5)]
     elif dimension in ("old", "young", "new") and not isinstance(comparison.standard, s.Number):
-        choices = [
-            ([a for a in attributes if not {"birth", "born", "birthday"}.isdisjoint(words_of(a.name))], 0.3)
-        ]
-    elif (
-        unit is None
-        and dimension in (*SCALES, "duration", "last")
-        and dimension not in ("big", "large", "small", "high", "low")
-    ):
-        choices = []
-    elif unit is not None and (unit.head in _COUNTED or unit.head in PEOPLE):
-        wanted = _COUNTED.get(unit.head) or PEOPLE | {"capacity", "seat", "party"}
-        choices = [([a for a in numbers if not wanted.isdisjoint(words_of(a.name))], 0.2)]
+        choices = [(_with_words(attributes, {"birth", "born", "birthday"}), 0.3)]
     elif unit is not None:
-        wanted = {quantity, *SYNONYMS.get(quantity, ())}
-        alike = {word for word, (kind, _) in UNIT_SIZES.items() if kind == quantity}
-        choices = [([a for a in numbers if not alike.isdisjoint(_spoken_words(t.navigate(subject, a)))], 0.2)]
-        choices += [([a for a in numbers if not wanted.isdisjoint(words_of(a.name))], 0.4)]
-        choices += [
-            ([a for a in numbers if word in words_of(a.name)], 0.5)
-            for word in _MAGNITUDES
-            if quantity == "price"
-        ]
+        choices = _by_unit(numbers, unit)
     else:
-        ages = [a for a in numbers if _last(a) == "age" and isinstance(comparison.standard, s.Number)]
-        # "keeps to the page limit" is about its pages.
-        spoken = set(comparison.standard.name.lemmas) if isinstance(comparison.standard, s.Noun) else set()
-        echoes = [a for a in numbers if 0 < len(spoken & set(words_of(a.name))) < len(spoken)]
-        sizes = [(echoes, 0.3)] + [
-            ([a for a in numbers if word in words_of(a.name)], 0.35) for word in _MAGNITUDES
-        ]
-        choices = (
-            sizes if dimension and dimension not in LIGHT_VERBS else [(ages, 0.2), *sizes, (numbers, 0.6)]
-        )
+        choices = _by_size(numbers, dimension, comparison.standard)
     members, cost = next(((members, cost) for members, cost in choices if len(members) == 1), ([], None))
     for paid in scope.pay(cost):
         yield attribute_of(subject, members[0], paid), paid
+
+
+def _quantity(unit: Name) -> str:
+    return UNIT_SIZES[unit.head][0] if unit.head in UNIT_SIZES else ""
+
+
+def _with_words(members: list[Property], words: Set[str]) -> list[Property]:
+    return [member for member in members if not words.isdisjoint(words_of(member.name))]
+
+
+def _by_unit(numbers: list[Property], unit: Name) -> list[tuple[list[Property], float]]:
+    if unit.head in ("unit", "piece"):
+        return [(_with_words(numbers, {"quantity", "stock"}), 0.2)]
+    if unit.head in PEOPLE:
+        return [(_with_words(numbers, PEOPLE | {"capacity", "seat", "party"}), 0.2)]
+    quantity = _quantity(unit)
+    units = {word for word, (kind, _) in UNIT_SIZES.items() if kind == quantity}
+    return [
+        ([member for member in numbers if not units.isdisjoint(_name_words(member.name))], 0.2),
+        (_with_words(numbers, {quantity, *SYNONYMS.get(quantity, ())}), 0.4),
+        *((_with_words(numbers, {word}), 0.5) for word in _MAGNITUDES if quantity == "price"),
+    ]
+
+
+def _by_size(
+    numbers: list[Property], dimension: str, standard: s.Phrase
+) -> list[tuple[list[Property], float]]:
+    if dimension in (*SCALES, "duration", "last") and dimension not in (
+        "big",
+        "large",
+        "small",
+        "high",
+        "low",
+    ):
+        return []
+    # "keeps to the page limit" is about its pages.
+    spoken = set(standard.name.lemmas) if isinstance(standard, s.Noun) else set()
+    echoes = [member for member in numbers if 0 < len(spoken & set(words_of(member.name))) < len(spoken)]
+    sizes = [(echoes, 0.3), *((_with_words(numbers, {word}), 0.35) for word in _MAGNITUDES)]
+    if dimension and dimension not in LIGHT_VERBS:
+        return sizes
+    ages = [member for member in numbers if _last(member) == "age" and isinstance(standard, s.Number)]
+    return [(ages, 0.2), *sizes, (numbers, 0.6)]
 
 
 def _last(member: Property) -> str:
@@ -308,7 +314,10 @@ def _attribute_in(term: Expression) -> Property | None:
 
 
 def _spoken_words(term: Expression) -> set[str]:
-    name = member.name if (member := _attribute_in(term)) else ""
+    return _name_words(member.name) if (member := _attribute_in(term)) else set()
+
+
+def _name_words(name: str) -> set[str]:
     # At the end `min` is a unit, and at the start a minimum.
     return {*words_of(name), *map(singular, split_identifier(name)[-1:])}
 

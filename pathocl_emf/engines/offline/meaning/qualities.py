@@ -60,45 +60,34 @@ def _by_sense(sense: Sense, subject: Expression, scope: Scope) -> Terms:
         if element.name != kind and scope.model.is_subclass(element.name, kind):
             yield t.is_kind(subject, element.name), scope
     elif isinstance(element, Property):
-        if (
-            element.target
-            and subject != scope.this
-            and scope.model.is_subclass(kind, element.target)
-            and scope.operation
-        ):
-            # "is enrolled", of a parameter: among those of the receiver.
-            for paid in scope.pay(
-                0.2 if scope.model.is_subclass(t.class_of(scope.this) or "", element.owner) else None
-            ):
-                yield t.contains(t.navigate(scope.this, element), subject), paid
-        if not scope.operation and element.target and scope.model.is_subclass(kind, element.target):
-            # Who "sells" is some auction's `seller`.
-            back = scope.model.opposite(element)
-            for paid in scope.pay(
-                0.55
-                if back
-                and not back.multiplicity.lower
-                and 0 < sense.cost < 1
-                and words_of(element.name) != words_of(element.target)
-                else None
-            ):
-                yield t.defined(follow(subject, Route((back or element,), 0), paid)[0]), paid
-        for route in scope.atlas.routes(kind, element.owner)[
-            : 3 * (element.type == BOOLEAN or sense.cost < 1.05)
-        ]:
-            if t.is_number(t.navigate(subject, element)) and not _timely(element) and sense.cost > 0.65:
-                continue
-            if not route.many and len(route.steps) <= (element.type == BOOLEAN):
-                yield from _has_property(subject, route, element, scope)
-    elif (
-        isinstance(element, Operation)
-        and element is not scope.operation
-        and scope.model.is_subclass(kind, element.owner)
-    ):
-        for paid in scope.pay(
-            0.4 if element.result == BOOLEAN and element.callable and not element.parameters else None
-        ):
+        yield from _plays(element, sense.cost, subject, scope)
+        # A loose word does not say that a value is there: "overdrawn" is not "has a balance".
+        amount = t.is_number(t.navigate(subject, element)) and not _timely(element)
+        if element.type == BOOLEAN or sense.cost < (0.66 if amount else 1.05):
+            for route in scope.atlas.routes(kind, element.owner)[:3]:
+                if not route.many and len(route.steps) <= (element.type == BOOLEAN):
+                    yield from _has_property(subject, route, element, scope)
+    elif isinstance(element, Operation) and element is not scope.operation:
+        asks = element.result == BOOLEAN and element.callable and not element.parameters
+        for paid in scope.pay(0.4 if asks and scope.model.is_subclass(kind, element.owner) else None):
             yield OperationCall(BOOLEAN, subject, element), paid
+
+
+def _plays(role: Property, cost: float, subject: Expression, scope: Scope) -> Terms:
+    """The subject is at the far end of a role: who "sells" is some auction's `seller`."""
+    if role.target is None or not scope.model.is_subclass(t.class_of(subject) or "", role.target):
+        return
+    back = scope.model.opposite(role)
+    if scope.operation:
+        # Of a parameter, "is enrolled" means among those of the receiver.
+        own = subject != scope.this and scope.model.is_subclass(t.class_of(scope.this) or "", role.owner)
+        for paid in scope.pay(0.2 if own else None):
+            yield t.contains(t.navigate(scope.this, role), subject), paid
+    elif (
+        back and not back.multiplicity.lower and 0 < cost < 1 and words_of(role.name) != words_of(role.target)
+    ):
+        for paid in scope.pay(0.55):
+            yield t.defined(follow(subject, Route((back,), 0), paid)[0]), paid
 
 
 def _has_property(subject: Expression, route: Route, member: Property, scope: Scope) -> Terms:
@@ -273,7 +262,7 @@ def _in_state(word: str, subject: Expression, scope: Scope) -> Expression | None
 
 
 def _contents(subject: Expression, scope: Scope) -> Expression | None:
-    """What is missing when something is empty: an optional value, or the one collection that an object holds."""
+    """What something empty lacks: an optional value, or the one collection that an object holds."""
     kind = t.class_of(subject)
     if isinstance(subject, Navigation) and (
         kind is None or (subject == scope.subject and not subject.property.multiplicity.lower)

@@ -19,7 +19,6 @@ from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.ocl.tree import Expression, Variable
 
-
 # A cost, a route, the property that may follow it, and the element that the name was taken for.
 Option: TypeAlias = tuple[float, Route, tuple[Property, ...], Element | None]
 

@@ -240,7 +240,7 @@ def calculated(left: s.Phrase, operator: str, right: s.Phrase) -> s.Arithmetic |
 
 
 def unknown(name: Name) -> s.Noun:
-    """A noun that the model lacks. It can be counted where the verb alone says what is: "borrow five DVDs"."""
+    """A noun that the model lacks can be counted where the verb names the link: "borrow five DVDs"."""
     return s.Noun(replace(name, wildcard=True, lemmas=("unknown",)))
 
 
