@@ -1,5 +1,6 @@
 """Errors that a user can act on. Bad OCL is not among them: it yields diagnostics."""
 
+from collections.abc import Iterable
 from os import PathLike
 
 
@@ -31,3 +32,10 @@ class MissingExtraError(PathOCLError):
         super().__init__(
             f"{feature} needs the `ml` extra; install it with `pip install '.[ml]'` in PathOCL's checkout"
         )
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest known one, if any is near."""
+    from difflib import get_close_matches
+
+    return "".join(f"; did you mean '{match}'?" for match in get_close_matches(word, list(known), 1))

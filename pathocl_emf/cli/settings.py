@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from pathocl_emf.errors import InputError
+from pathocl_emf.errors import InputError, did_you_mean
 from pathocl_emf.source import read_source
 
 FILE_NAME = "pathocl.toml"
@@ -28,9 +28,9 @@ def read_settings(path: Path, commands: Collection[str]) -> dict[str, Any]:
     settings = {key.replace("_", "-"): value for key, value in settings.items()}
     for key, value in settings.items():
         if isinstance(value, dict) and key not in commands:
-            raise InputError(path, f"[{key}] is not a command{_hint(key, commands)}")
+            raise InputError(path, f"[{key}] is not a command{did_you_mean(key, commands)}")
         if not isinstance(value, dict) and key not in SHARED:
-            hint = _hint(key, SHARED) or "; put it in a command's table, such as [generate]"
+            hint = did_you_mean(key, SHARED) or "; put it in a command's table, such as [generate]"
             raise InputError(path, f"'{key}' is not a setting of all commands{hint}")
     return settings
 
@@ -42,7 +42,7 @@ def defaults_for(
     if members := getattr(command, "commands", None):
         for key in table if name else ():
             if key not in members or not isinstance(table[key], dict):
-                raise InputError(path, f"[{name}] has no setting '{key}'{_hint(key, members)}")
+                raise InputError(path, f"[{name}] has no setting '{key}'{did_you_mean(key, members)}")
         return {
             key: defaults_for(member, table.get(key, {}), shared, path, f"{name}.{key}".lstrip("."))
             for key, member in members.items()
@@ -55,7 +55,7 @@ def defaults_for(
     chosen |= {key.replace("_", "-"): value for key, value in table.items()}
     for key in chosen:
         if key not in options:
-            raise InputError(path, f"[{name}] has no setting '{key}'{_hint(key, options)}")
+            raise InputError(path, f"[{name}] has no setting '{key}'{did_you_mean(key, options)}")
     return {options[key].name: _converted(options[key], key, value, path) for key, value in chosen.items()}
 
 
@@ -74,9 +74,3 @@ def _converted(option: Any, key: str, value: object, path: Path) -> object:
             raise InputError(path, f"'{key}': {error.message}") from error
     texts = [item if isinstance(item, bool) else str(item) for item in values]
     return texts if option.multiple else texts[0]
-
-
-def _hint(word: str, known: Collection[str]) -> str:
-    from difflib import get_close_matches
-
-    return "".join(f"; did you mean '{match}'?" for match in get_close_matches(word, list(known), 1))

@@ -1,8 +1,8 @@
 """What is wrong with one statement or element, before its place in the file is known."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
+from pathocl_emf.errors import did_you_mean
 from pathocl_emf.model.class_model import ClassModel
 
 
@@ -12,8 +12,7 @@ class Fault(Exception):
 
 def unknown(cause: str, name: str, known: Iterable[str]) -> Fault:
     """A fault about a name, with the nearest known one."""
-    close = get_close_matches(name, known, n=1)
-    return Fault(f"{cause} '{name}'" + (f"; did you mean '{close[0]}'?" if close else ""))
+    return Fault(f"{cause} '{name}'{did_you_mean(name, known)}")
 
 
 def require_concrete(model: ClassModel, class_name: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from pathocl_emf.errors import InputError
+from pathocl_emf.errors import InputError, did_you_mean
 from pathocl_emf.formats.use.parser import parse_use
 from pathocl_emf.formats.use.syntax import Declaration, Import, Specification, TypeName
 from pathocl_emf.formats.use.tokens import Token
@@ -65,10 +65,7 @@ class Scope:
         local = name.removeprefix(f"{self.specification.name}#")
         if found := BUILT_IN.get(name) or self.own.get(local) or self.imported.get(name):
             return found
-        from difflib import get_close_matches
-
-        close = get_close_matches(name, [*BUILT_IN, *self.own, *self.imported], 1)
-        hint = f"; did you mean '{close[0]}'?" if close else ""
+        hint = did_you_mean(name, [*BUILT_IN, *self.own, *self.imported])
         raise self.source.error(written.name.start, f"there is no type '{name}'{hint}")
 
     def class_key(self, name: Token) -> str:
