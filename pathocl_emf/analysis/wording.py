@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import Any
 
@@ -11,6 +10,7 @@ from pathocl_emf.analysis.encoding.decoding import Instance
 from pathocl_emf.analysis.equivalence import Comparison
 from pathocl_emf.model.state import EnumValue, Invocation, Object, Record, State, Stored
 from pathocl_emf.model.types import DATE, Type, element_type
+from pathocl_emf.ocl.evaluation.printing import show_date
 
 _MAX_ITEMS = 8
 _MAX_CHARACTERS = 40
@@ -93,21 +93,13 @@ def _text(value: object, type_: Type | None = None) -> str:
         case Fraction():
             return repr(float(value)) if Fraction(repr(float(value))) == value else str(value)
         case int() if type_ is not None and element_type(type_) == DATE:
-            return _date(value)
+            return show_date(value)
         case list() | tuple():
             more = [f"... {len(value):,} in all"] * (len(value) > _MAX_ITEMS)
             return "[" + ", ".join([*(_text(item, type_) for item in value[:_MAX_ITEMS]), *more]) + "]"
         case Record():
             return "Tuple{" + ", ".join(f"{name} = {_text(part)}" for name, part in value.parts.items()) + "}"
     return str(value)
-
-
-def _date(milliseconds: int) -> str:
-    try:
-        moment = datetime(1970, 1, 1) + timedelta(milliseconds=milliseconds)
-    except OverflowError:
-        return str(milliseconds)
-    return moment.isoformat(timespec="milliseconds").removesuffix(".000").removesuffix("T00:00:00")
 
 
 def instance_json(instance: Instance) -> dict[str, Any]:

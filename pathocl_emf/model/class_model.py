@@ -85,6 +85,15 @@ class ClassModel:
             self._properties[name, hidden] = known
         return known
 
+    def narrowed_target(self, name: str, reference: Property) -> str | None:
+        """The class that a reference leads to from a class, which may have redefined it."""
+        target = reference.target
+        for ancestor in self.ancestors(name):
+            for role, narrower in self.classes[ancestor].narrowings:
+                if target and role == reference.name and self.is_subclass(narrower, target):
+                    target = narrower
+        return target
+
     def operations(self, name: str) -> Mapping[str, tuple[Operation, ...]]:
         """A class's own and inherited operations by name: every overload, without those overridden."""
         if (known := self._operations.get(name)) is None:

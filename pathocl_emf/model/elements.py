@@ -142,6 +142,8 @@ class Class(Classifier):
     states: tuple[str, ...] = ()
     # UML's word for a classifier that OCL treats as a class but that is none: `interface`, `dataType`.
     keyword: str = ""
+    # Pairs of an inherited reference's name and the subclass that it leads to from this class.
+    narrowings: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -68,7 +68,9 @@ def replace(span: Span, replacement: str, *, safe: bool = False) -> Fix:
     if not replacement:
         return Fix("Remove it", span, "", safe)
     verb = "Insert" if span.start == span.end else "Change to"
-    return Fix(f"{verb} '{replacement.strip()}'", span, replacement, safe)
+    text = replacement.strip()
+    is_string = len(text) > 1 and text[0] == text[-1] == "'"
+    return Fix(f"{verb} {text}" if is_string else f"{verb} '{text}'", span, replacement, safe)
 
 
 class Abandon(Exception):

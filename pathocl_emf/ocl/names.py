@@ -100,6 +100,13 @@ class Names:
         found = known.get(default_role(name))
         return found if found and found.association == found.target == name else None
 
+    def type_of(self, owner: str, member: Property) -> Type:
+        """What a property gives on an object of a class. USE sees no redefinition in an exported model."""
+        target = (
+            None if self.use or owner not in self.model.classes else self.model.narrowed_target(owner, member)
+        )
+        return member.type if target in (None, member.target) else _leading_to(member, str(target))
+
     def _find_properties(self, owner: str) -> Mapping[str, Property]:
         if owner not in self.model.classes:
             ends = self.model.associations[owner].ends if owner in self.model.associations else ()
@@ -213,10 +220,13 @@ def _narrowed(found: dict[str, Property]) -> dict[str, Property]:
     for member in reversed(list(found.values())):
         for name in member.redefines:
             if (old := found.get(name)) and member.target and name != member.name:
-                target = ClassType(member.target)
-                type_ = replace(old.type, element=target) if isinstance(old.type, CollectionType) else target
-                found[name] = replace(old, type=type_)
+                found[name] = replace(old, type=_leading_to(old, member.target))
     return found
+
+
+def _leading_to(member: Property, class_name: str) -> Type:
+    target = ClassType(class_name)
+    return replace(member.type, element=target) if isinstance(member.type, CollectionType) else target
 
 
 def _distance(found: Classifier, written: tuple[str, ...], here: tuple[str, ...]) -> tuple[int, ...]:

@@ -80,3 +80,16 @@ def test_an_operation_without_a_body_is_a_function_of_its_arguments(shop, clause
     assert (
         find_examples(shop, clauses(shop, "Item: price(2) = price(1 + 1)", Dialect.ECLIPSE)).violating is None
     )
+
+
+@pytest.mark.parametrize("rule", ["true", "row <> 'A'", "row > 'A'", "row.size() = 1"])
+def test_a_character_is_one_character(models, tmp_path, clauses, rule):
+    character = 'lowerBound="1" eType="ecore:EDataType http://www.eclipse.org/emf/2002/Ecore#//EChar"'
+    feature = '<eStructuralFeatures xsi:type="ecore:EAttribute" name='
+    text = (models / "airport.ecore").read_text(encoding="utf-8")
+    path = tmp_path / "seats.ecore"
+    path.write_text(text.replace(f'{feature}"age"', f'{feature}"row" {character}/>{feature}"age"'), "utf-8")
+    model = load_model(path)
+    found = find_examples(model, clauses(model, f"Passenger: {rule}", Dialect.ECLIPSE))
+    assert len(only(found.satisfying, "Passenger").values["row"]) == 1
+    assert (found.violating is None) == (rule in ("true", "row.size() = 1"))

@@ -50,3 +50,19 @@ def test_eclipse_operations(models, clauses, verdict, a, b):
     model = load_model(models / "royal_and_loyal.ecore")
     sides = (clauses(model, text, Dialect.ECLIPSE) for text in (a, b))
     assert compare(model, *sides, timeout=60).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("verdict", "a", "b"),
+    [
+        ("equivalent", "{sum} / {size} > 18", "{sum} > 18 * {size}"),
+        ("equivalent", "{sum} / {size} > duration", "{sum} > duration * {size}"),
+        ("equivalent", "(if {size} = 0 then 0 else {sum} / {size} endif) > 18", "{sum} > 18 * {size}"),
+        ("different", "{sum} / {size} >= 18", "{sum} >= 18 * {size}"),
+        ("different", "{sum} / {size} > 18", "{sum} / {size} > 18.5"),
+    ],
+)
+def test_averages(airport, clauses, verdict, a, b):
+    parts = {"sum": "passengers.age->sum()", "size": "passengers->size()"}
+    sides = (clauses(airport, f"Flight: {text.format(**parts)}", Dialect.ECLIPSE) for text in (a, b))
+    assert compare(airport, *sides, timeout=60).verdict == verdict

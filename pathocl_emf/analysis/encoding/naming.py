@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
+from string import ascii_uppercase
 
 from pathocl_emf.model import types
 from pathocl_emf.model.class_model import ClassModel
@@ -57,6 +58,8 @@ def natural_value(model: ClassModel, class_name: str, name: str, type_: Type, or
             return Fraction(_number(words, ordinal))
         case types.DATE:
             return _FIRST_DAY + (_number(words, ordinal) - _THIRTY_YEARS * ("birth" in words)) * _DAY
+        case types.STRING if _is_character(model, class_name, name):
+            return ascii_uppercase[ordinal % len(ascii_uppercase)]
         case types.STRING | types.DataType() | types.ANY:
             return natural_text(class_name, name, ordinal)
         case types.EnumType(enum) if literals := model.enums[enum].literals:
@@ -66,6 +69,11 @@ def natural_value(model: ClassModel, class_name: str, name: str, type_: Type, or
                 {part: natural_value(model, class_name, part, held, ordinal) for part, held in parts}
             )
     return None
+
+
+def _is_character(model: ClassModel, class_name: str, name: str) -> bool:
+    member = model.properties(class_name).get(name)
+    return member is not None and member.notation == "code"
 
 
 def _number(words: set[str], ordinal: int) -> int:

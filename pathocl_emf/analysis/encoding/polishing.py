@@ -15,7 +15,7 @@ from pathocl_emf.analysis.encoding.naming import natural_value
 from pathocl_emf.analysis.encoding.population import Scale
 from pathocl_emf.analysis.encoding.problem import Problem
 from pathocl_emf.analysis.encoding.terms import Node, Sort, Term, between, eq, le, not_
-from pathocl_emf.analysis.encoding.values import Many, Scalar, Slot, Value, equal
+from pathocl_emf.analysis.encoding.values import Many, Scalar, Slot, Value, equal, scalars_of
 from pathocl_emf.analysis.encoding.world import World
 from pathocl_emf.model import types
 from pathocl_emf.model.state import EnumValue
@@ -170,12 +170,9 @@ class Polisher:
             named += ((owner, p.name, 1, value) for p, value in zip(parameters, call.arguments, strict=True))
             named.append((owner, call.operation.name, 0, call.result))
         for class_name, name, ordinal, value in named:
-            for step, part in enumerate(
-                [item.value for item in value.items] if isinstance(value, Many) else [value]
-            ):
-                if isinstance(part, Scalar):
-                    natural = natural_value(world.model, class_name, name, part.type, ordinal + step)
-                    yield part, _as_term(world, natural)
+            for step, part in enumerate(scalars_of(value)):
+                natural = natural_value(world.model, class_name, name, part.type, ordinal + step)
+                yield part, _as_term(world, natural)
 
 
 def _as_term(world: World, natural: object) -> Term | None:

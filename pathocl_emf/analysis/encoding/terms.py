@@ -135,6 +135,8 @@ def eq(left: Term, right: Term) -> Term:
         left, right = right, left
     if isinstance(right, bool):
         return left if right else not_(left)
+    if _divides(left) or _divides(right):
+        return _cleared(eq, left, right)
     return Node("=", (left, right), Sort.BOOL)
 
 
@@ -145,7 +147,41 @@ def _binary(name: str, fold: Callable[..., Constant], left: Term, right: Term, s
     return fold(left, right)
 
 
+def _divides(term: Term) -> bool:
+    """Whether a term is a division by an unknown, or a choice with one as a branch."""
+    if not isinstance(term, Node):
+        return False
+    ways = term.arguments[1:] if term.operator == "ite" else (term,)
+    return any(isinstance(w, Node) and w.operator == "/" and isinstance(w.arguments[1], Node) for w in ways)
+
+
+def _unwidened(term: Term) -> Term:
+    """An integer as it was before `to_real`, so that z3 knows a product when it meets it again."""
+    return term.arguments[0] if isinstance(term, Node) and term.operator == "to_real" else term
+
+
+def _cleared(relation: Callable[[Term, Term], Term], left: Term, right: Term) -> Term:
+    """A comparison multiplied through by a divisor. z3 stalls on `sum / count > 18`, but not on its product.
+
+    Where the divisor is zero the OCL value is undefined, so the result does not matter.
+    """
+    if not _divides(left):
+        return _cleared(lambda first, second: relation(second, first), right, left)
+    assert isinstance(left, Node)
+    if left.operator == "ite":
+        condition, then, otherwise = left.arguments
+        return ite(condition, relation(then, right), relation(otherwise, right))
+    dividend, divisor, right = map(_unwidened, (*left.arguments, right))
+    if isinstance(right, Node) and right.operator == "/":
+        scaled = divide(multiply(_unwidened(right.arguments[0]), divisor), right.arguments[1])
+    else:
+        scaled = multiply(right, divisor)
+    return ite(lt(divisor, 0), relation(scaled, dividend), relation(dividend, scaled))
+
+
 def lt(left: Term, right: Term) -> Term:
+    if _divides(left) or _divides(right):
+        return _cleared(lt, left, right)
     return _binary("str.<" if sort_of(left) is Sort.STRING else "<", operator.lt, left, right, Sort.BOOL)
 
 

@@ -120,6 +120,12 @@ def is_false(value: Value) -> Term:
     return and_(value.defined, not_(value.term)) if isinstance(value, Scalar) else False
 
 
+def scalars_of(value: Value) -> list[Scalar]:
+    """A scalar, or those among the items of a collection."""
+    parts = [item.value for item in value.items] if isinstance(value, Many) else [value]
+    return [part for part in parts if isinstance(part, Scalar)]
+
+
 def size(items: Iterable[Item]) -> Term:
     return total(ite(item.guard, item.weight, 0) for item in items)
 

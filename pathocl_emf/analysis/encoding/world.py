@@ -41,6 +41,7 @@ from pathocl_emf.analysis.encoding.values import (
     equal,
     many,
     only,
+    scalars_of,
     size,
 )
 from pathocl_emf.model import types
@@ -161,7 +162,10 @@ class World:
         if field not in self.fields:
             member = field.member
             present = True if field.slot is None else self.population.exists(field.slot, field.before)
-            self.fields[field] = self.unknown(member.type, self.multiplicity(member), field.before, present)
+            value = self.unknown(member.type, self.multiplicity(member), field.before, present)
+            if member.notation == "code":
+                self.facts += [eq(self.texts.length(part.term), 1) for part in scalars_of(value)]
+            self.fields[field] = value
         return self.fields[field]
 
     def multiplicity(self, attribute: Property) -> Multiplicity:

@@ -16,7 +16,7 @@ from pathocl_emf.formats.ecore.catalogue import (
 )
 from pathocl_emf.formats.ecore.embedded import embedded_ocl, is_document
 from pathocl_emf.formats.ecore.mending import Mended
-from pathocl_emf.formats.ecore.resource import EObject, details_of
+from pathocl_emf.formats.ecore.resource import EObject, details_of, id_of
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Class, EmbeddedOcl, Enumeration, Operation, Parameter, Property
 from pathocl_emf.model.navigation import association_properties
@@ -31,6 +31,7 @@ class _Builder:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._entries = [entry for entry in catalogue.entries.values() if entry.is_class]
+        self._keys = {id_of(entry.classifier): entry.key for entry in self._entries}
         self._references: dict[EObject, str] = {}
         # What each feature and operation became, and the properties that stand for no feature of a class.
         self._members: dict[EObject, Property] = {}
@@ -111,6 +112,7 @@ class _Builder:
                 plain = Property(name, entry.key, self._catalogue.type_of(feature), multiplicity_of(feature))
                 self._members[feature] = self._described(plain, feature)
                 attributes.append(self._members[feature])
+        narrowings = self._catalogue.mended.narrowings.get(id_of(entry.classifier), ())
         return Class(
             entry.key,
             entry.package,
@@ -123,6 +125,7 @@ class _Builder:
             stub=entry.file is None,
             keyword=entry.extras.get("keyword", ""),
             states=tuple(entry.extras.get("states", "").splitlines()),
+            narrowings=tuple((name, self._keys[id_]) for name, id_ in narrowings if id_ in self._keys),
         )
 
     def _member_name(self, entry: Entry, feature: EObject, taken: set[str]) -> str:

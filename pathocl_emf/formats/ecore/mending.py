@@ -4,7 +4,9 @@ Every link becomes the id of an element in the document, or of a stub. Whatever 
 much of what pyecore stumbles over, is left out.
 """
 
+import re
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
@@ -52,6 +54,7 @@ _LINKS = {
     "EParameter": ("eType",),
 }
 _TARGETS = {"eSuperTypes": ("EClass",), "eOpposite": ("EReference",), "eTypeParameter": ("ETypeParameter",)}
+_FEATURE_STEP = re.compile(r"(/%duplicates%)?/[^/]+$")
 
 
 @dataclass
@@ -62,6 +65,8 @@ class Mended:
     origins: dict[str, tuple[EcoreFile, Element]] = field(default_factory=dict)
     # The OCL of each annotation, by the annotation's id and the detail's key.
     expressions: dict[tuple[str, str], Source] = field(default_factory=dict)
+    # By a class's id, the references that it redefines, each with the id of a class that its values are of.
+    narrowings: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     files: list[EcoreFile] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -77,6 +82,7 @@ class _Mender:
         self._copies: dict[Element, Element] = {}
         self._links: deque[tuple[EcoreFile, Element, str]] = deque()
         self._opposites: dict[Element, Element] = {}
+        self._duplicates: list[tuple[EcoreFile, Element, Element]] = []
         self._stubs: dict[tuple[str, str], Element] = {}
         self._warned: set[str] = set()
 
@@ -90,7 +96,19 @@ class _Mender:
             if self._opposites.get(other, copy) is copy and not {copy, other} & claimed:
                 claimed |= {copy, other}
                 copy.set("eOpposite", other.attrib[XMI_ID])
+        for file, reference, owner in self._duplicates:
+            self._narrow(file, reference, owner)
         return self._result
+
+    def _narrow(self, file: EcoreFile, reference: Element, owner: Element) -> None:
+        """UML2 often gives a duplicate the inherited type; the owner of its opposite is the real one."""
+        links = [link for link, _ in links_of(reference, "eType")]
+        links += (_FEATURE_STEP.sub("", link) for link, _ in links_of(reference, "eOpposite"))
+        found = self._result.narrowings.setdefault(str(owner.attrib[XMI_ID]), [])
+        for link in links:
+            with suppress(UnresolvedError):
+                if (target := self._copies.get(self._workspace.follow(file, link)[1])) is not None:
+                    found.append((reference.get("name", ""), str(target.attrib[XMI_ID])))
 
     def _include(self, file: EcoreFile) -> None:
         self._result.files.append(file)
@@ -168,6 +186,9 @@ class _Mender:
         if source in ("subsets", "redefines"):
             names = (_last_name(link) for link, _ in links_of(element, "references"))
             annotate(parent, EXTRAS, {source: "\n".join(names)})
+        elif source == "duplicates":
+            contents = element.iterchildren("contents")
+            self._duplicates += ((file, each, parent) for each in contents if kind_of(each) == "EReference")
         elif source == "union":
             annotate(parent, EXTRAS, {"union": "true"})
         elif source == EXTRAS and file.format == "uml":
@@ -184,7 +205,7 @@ class _Mender:
                 if expression.text.strip():
                     copy = annotate(parent, source, {key: expression.text})
                     self._result.expressions[self._register(file, detail, copy), key] = expression
-        elif details.get("documentation") and source != "duplicates":
+        elif details.get("documentation"):
             annotate(parent, GENMODEL, {"documentation": details["documentation"]})
 
     def _link(self, file: EcoreFile, element: Element, feature: str) -> None:

@@ -45,6 +45,8 @@ def template(printer: Printer, node: Expression) -> str | None:
             return printer.verbatim(dict(parts)[name])
         case tree.Navigation() if node.property.hidden:
             return _backwards(printer, node)
+        case tree.Navigation() if t.element_type(node.type) != t.element_type(node.property.type):
+            return _narrowed(printer, node)
         case tree.AllInstances(referred=t.EnumType() as enum):
             literals = (
                 tree.EnumLiteral(enum, literal) for literal in printer.model.enums[enum.name].literals
@@ -94,6 +96,13 @@ def _backwards(printer: Printer, node: tree.Navigation) -> str:
         found = _as(found, CollectionType(CollectionKind.SET, t.ANY), node.type.kind)
     # Null equals every unset reference.
     return found if forward.many or _is_self(node.source) else f"if $0 = null then null else {found} endif"
+
+
+def _narrowed(printer: Printer, node: tree.Navigation) -> str:
+    """A redefined reference, which has its inherited type in the exported model."""
+    name = printer.escaped(printer.name(node.property.name)) + "@pre" * node.at_pre
+    cast = "->selectByKind" if node.property.many else ".oclAsType"
+    return f"$0.{name}{cast}({printer.escaped(printer.type(t.element_type(node.type)))})"
 
 
 def _is_self(node: Expression) -> bool:

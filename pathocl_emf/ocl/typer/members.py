@@ -238,7 +238,7 @@ def _property(t: Typer, node: syntax.Member, source: Expression, owner: str) -> 
     found = t.names.property(owner, node.name.text)
     if found is None or (isinstance(source.type, MetaType) and not found.static):
         return None
-    step = Navigation(found.type, source, found, node.span, (), node.at_pre is not None)
+    step = Navigation(t.names.type_of(owner, found), source, found, node.span, (), node.at_pre is not None)
     return qualifiers.qualified(t, node, step, owner) if node.qualifiers or found.opposite is None else step
 
 
