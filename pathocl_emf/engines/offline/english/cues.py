@@ -14,7 +14,8 @@ _LIMITS = re.compile(
     r"|from \S+ to|\d+ to \d+|to be|before)\b"
 )
 _AFTERWARDS = re.compile(
-    r"\b(after|afterwards|(?<!at )(?<!than )(?<!only )once|becomes?|will|now|no longer|(when|if) .* ha(s|ve) been|upon|following)\b"
+    r"\b(after|afterwards|(?<!at )(?<!than )(?<!only )once"
+    r"|becomes?|will|now|no longer|(when|if) .* ha(s|ve) been|upon|following)\b"
 )
 _BEFOREHAND = re.compile(
     r"\b(must|may|can|shall|should|only|requires?|needs?|ha(s|ve) to|before|allowed|permitted"

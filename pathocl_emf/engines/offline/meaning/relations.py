@@ -23,7 +23,8 @@ from pathocl_emf.engines.offline.meaning.scope import (
     refer,
 )
 from pathocl_emf.model.elements import Class, Property
-from pathocl_emf.ocl.tree import Expression, Iteration
+from pathocl_emf.model.types import BOOLEAN
+from pathocl_emf.ocl.tree import Expression, Iteration, Navigation
 
 _AMONG = frozenset({"in", "among", "amongst", "on", "from", "within", "of"})
 
@@ -156,6 +157,8 @@ def having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
     for paid in scope.pay(0.35 * definite):
         for referent, after in objects_of(link, indefinite, paid):
             *outer, last = referent.binders
+            if referent.term.type == BOOLEAN and _may_reverse(link.verb, referent.term):
+                continue
             ends = last.domain.body if isinstance(last.domain, Iteration) else None
             if (
                 noun.determiner == "bare"
@@ -188,6 +191,13 @@ def having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
                     )
                 )
             yield from quantified((*outer, last), t.TRUE, after.back_in(scope))
+
+
+def _may_reverse(verb: Name | None, flag: Expression) -> bool:
+    """Whether a verb could deny the flag that follows it: "closed to the public", for `openToPublic`."""
+    if verb is None or verb.lemmas[0] in LIGHT_VERBS:
+        return False
+    return not isinstance(flag, Navigation) or verb.cost_of(flag.property) is None
 
 
 def _with_known(link: Link, phrase: s.Phrase, scope: Scope) -> Terms:
