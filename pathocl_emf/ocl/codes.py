@@ -68,9 +68,12 @@ def replace(span: Span, replacement: str, *, safe: bool = False) -> Fix:
     if not replacement:
         return Fix("Remove it", span, "", safe)
     verb = "Insert" if span.start == span.end else "Change to"
-    text = replacement.strip()
-    is_string = len(text) > 1 and text[0] == text[-1] == "'"
-    return Fix(f"{verb} {text}" if is_string else f"{verb} '{text}'", span, replacement, safe)
+    return Fix(f"{verb} {quoted(replacement.strip())}", span, replacement, safe)
+
+
+def quoted(text: str) -> str:
+    """OCL text as a message cites it. A string literal brings its own quotes."""
+    return text if len(text) > 1 and text[0] == "'" else f"'{text}'"
 
 
 class Abandon(Exception):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace as changed
 
-from pathocl_emf.ocl.codes import Abandon, error, replace
+from pathocl_emf.ocl.codes import Abandon, error, quoted, replace
 from pathocl_emf.ocl.diagnostics import Diagnostic, Fix
 from pathocl_emf.ocl.lexer import (
     BAD,
@@ -126,8 +126,7 @@ class Cursor:
             return Abandon(
                 error("foreign-operator", "OCL has no '=>'; write 'implies' or '>='", span, *fixes)
             )
-        shown = text.partition("\n")[0][:40]
-        shown = shown if shown[0] == "'" else f"'{shown}'"
+        shown = quoted(text.partition("\n")[0][:40])
         found = error("syntax", f"expected {wanted}, found {shown}", span, *fixes)
         return Abandon(changed(found, dialectal=True) if kind in _ECLIPSE_ALLOWS else found)
 

@@ -173,7 +173,7 @@ class _DocumentParser(Parser):
             clause.context = None
             self._directive(head)
         else:
-            raise self.unexpected("'context'")
+            raise self.unexpected("a header such as 'context Class inv:'")
 
     def _directive(self, head: str) -> None:
         keyword = self.word()

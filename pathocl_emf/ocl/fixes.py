@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from pathocl_emf.model.class_model import ClassModel
+from pathocl_emf.ocl.codes import quoted
 from pathocl_emf.ocl.diagnostics import Fix
 from pathocl_emf.ocl.lexer import NAME, Tokens, tokenize
 from pathocl_emf.ocl.limits import MAX_CANDIDATE_CHARACTERS
@@ -86,5 +87,5 @@ def _parameters(tokens: Tokens) -> list[str]:
 def _described(text: str, fix: Fix) -> str:
     old, new = text[slice(*fix.span)].strip(), fix.replacement.strip()
     if not old:
-        return f"Inserted '{new}'" if new else "Changed a space"
-    return f"Changed '{old}' to '{new}'" if new else f"Removed '{old}'"
+        return f"Inserted {quoted(new)}" if new else "Changed a space"
+    return f"Changed {quoted(old)} to {quoted(new)}" if new else f"Removed {quoted(old)}"

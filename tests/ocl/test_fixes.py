@@ -84,3 +84,13 @@ def test_each_fix_says_what_it_changed(garden):
         "Changed '==' to '='",
         "Removed ';'",
     ]
+
+
+def test_a_string_is_cited_in_its_own_quotes(garden):
+    text = "context Garden inv: “x”.size() = 1"
+    assert check_candidate(garden, text, "eclipse").error.fixes[0].title == "Change to 'x'"
+    assert apply_safe_fixes(garden, text, "eclipse")[1][0].title == "Changed '“x”' to 'x'"
+
+
+def test_a_bare_expression_is_shown_the_header_that_it_lacks(garden):
+    assert "'context Class inv:'" in check_candidate(garden, "beds->notEmpty()", "eclipse").error.message
