@@ -11,7 +11,7 @@ _BASIC_TYPES: dict[str, BasicType] = {}
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BasicType:
-    """A primitive or special type: one of the constants below. There is one object for each, copies included."""
+    """A primitive or special type: one of the constants below. Each is one object, even when copied."""
 
     name: str
 
