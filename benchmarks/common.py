@@ -37,7 +37,9 @@ class Cost(NamedTuple):
     exit_code: int
 
 
-def measure_process(command: Sequence[str | Path], *, stdin: Path | None = None, stdout: Path | None = None) -> Cost:
+def measure_process(
+    command: Sequence[str | Path], *, stdin: Path | None = None, stdout: Path | None = None
+) -> Cost:
     """Run a command to its end, and take its time and peak memory. Needs Linux or macOS."""
     with Path(stdin or os.devnull).open("rb") as source, Path(stdout or os.devnull).open("wb") as sink:
         start = time.perf_counter()

@@ -55,7 +55,7 @@ async def edit_seconds(suite: Path) -> list[float]:
             raise SystemExit(f"edit {version} gave {errors} diagnostics")
     await client.shutdown_async(None)
     client.exit(None)
-    await client.stop()
+    await client.stop()  # type: ignore[no-untyped-call]
     return times
 
 

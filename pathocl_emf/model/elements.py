@@ -145,6 +145,10 @@ class Class(Classifier):
     # Pairs of an inherited reference's name and the subclass that it leads to from this class.
     narrowings: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def members(self) -> tuple[Property | Operation, ...]:
+        return (*self.properties, *self.operations)
+
 
 @dataclass(frozen=True, slots=True)
 class Enumeration(Classifier):

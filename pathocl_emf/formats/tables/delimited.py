@@ -32,7 +32,7 @@ def read_delimited(source: Source, column: str | None) -> Table:
         text, separators = text[hint.end() :], hint[1]
     lines = [line + "\n" for line in text.split("\n")]
     starts = {separator: _start(source.path, lines, separator) for separator in separators}
-    headers = {sep: header for sep, start in starts.items() if (header := find_header(start, column))}
+    headers = {sep: found for sep, start in starts.items() if (found := find_header(start, column))}
     if not headers:
         separator = next((sep for sep, start in starts.items() if _splits_evenly(start, sep)), _NO_SEPARATOR)
         return bare_list(source.path, filled(_records(source.path, lines, separator)), column)
@@ -42,7 +42,7 @@ def read_delimited(source: Source, column: str | None) -> Table:
 
     separator = max(headers, key=width)
     records = filled(_records(source.path, lines, separator if width(separator)[1] > 1 else _NO_SEPARATOR))
-    header: Header = find_header(records, column) or headers[separator]
+    header = find_header(records, column) or headers[separator]
     return table_below(source.path, records, header, column)
 
 

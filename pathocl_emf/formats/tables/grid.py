@@ -86,7 +86,7 @@ def filled(records: Iterable[Record]) -> list[Record]:
 def find_header(records: Sequence[Record], column: str | None) -> Header | None:
     """The row that names the column. A title such as "Requirements" loses to a wider row below it."""
     wanted = {_key(name) for name in ((column,) if column else SENTENCE_COLUMNS)}
-    headers = []
+    headers: list[Header] = []
     for position, record in enumerate(records[:HEADER_WITHIN]):
         texts = [text for cell in record.cells if (text := cell_text(cell))]
         # Beside a sentence, "text" or "requirement" is a value, as in a column of types.

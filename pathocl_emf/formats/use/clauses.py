@@ -43,7 +43,7 @@ def with_definitions(model: ClassModel, constraints: Iterable[Constraint]) -> Cl
             continue
         member = replace(member, owner=constraint.context)
         owner = classes.get(constraint.context) or model.classes[constraint.context]
-        if member_key(member) in map(member_key, (*owner.properties, *owner.operations)):
+        if member_key(member) in map(member_key, owner.members):
             continue
         if isinstance(member, Property):
             classes[owner.name] = replace(owner, properties=(*owner.properties, member))

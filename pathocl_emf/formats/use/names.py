@@ -84,8 +84,9 @@ class UseNames:
         return self._roles.get((association.name, position), association.ends[position].role)
 
     def member(self, member: Member) -> str:
-        if isinstance(member, Property) and member.association in self.model.associations:
-            association = self.model.associations[member.association]
+        if isinstance(member, Property) and (
+            association := self.model.associations.get(member.association or "")
+        ):
             return self.role(association, end_position(association, member))
         return self._members.get(member_key(member)) or self.word(member.name)
 

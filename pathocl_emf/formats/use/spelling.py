@@ -102,7 +102,7 @@ class Speller:
 
     @cached_property
     def _members(self) -> list[Property | Operation]:
-        return [m for found in self._model.classes.values() for m in (*found.properties, *found.operations)]
+        return [member for found in self._model.classes.values() for member in found.members]
 
     @cached_property
     def _member_names(self) -> frozenset[str]:

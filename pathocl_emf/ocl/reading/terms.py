@@ -98,9 +98,9 @@ def _value(node: Expression, scope: Scope) -> Term:
 def _literal(node: tree.Literal) -> str:
     match node.value:
         case None:
-            return {types.INVALID: "invalid", types.UNLIMITED_NATURAL: "unlimited"}.get(
-                node.type, "undefined"
-            )
+            if node.type == types.UNLIMITED_NATURAL:
+                return "unlimited"
+            return "invalid" if node.type == types.INVALID else "undefined"
         case bool():
             return str(node.value).lower()
         case str() if node.type == types.ERROR:

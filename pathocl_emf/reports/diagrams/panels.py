@@ -20,7 +20,7 @@ def panels(drawing: Drawing) -> list[Drawing]:
     clusters = _clusters(drawing)
     place = {box.key: number for number, cluster in enumerate(clusters) for box in cluster}
     inside: list[list[Edge]] = [[] for _ in clusters]
-    across = []
+    across: list[Edge] = []
     for edge in drawing.edges:
         own = inside[place[edge.first.box]]
         fits = place[edge.first.box] == place[edge.second.box] and len(own) < 2 * _PANEL_EDGES
