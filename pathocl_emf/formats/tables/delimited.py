@@ -8,7 +8,6 @@ from itertools import islice
 from pathocl_emf.errors import InputError
 from pathocl_emf.formats.tables.grid import (
     HEADER_WITHIN,
-    Header,
     Record,
     Table,
     bare_list,
