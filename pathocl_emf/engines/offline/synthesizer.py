@@ -76,8 +76,11 @@ class Synthesizer:
             return Synthesis(
                 reason=f"the context '{written}' is not a class or operation of {self._model.name}"
             )
-        if cues.merely_permits(tokens):
+        named = leaves.model_words()
+        if cues.merely_permits(tokens) or cues.waives(tokens, named):
             return Synthesis(reason="the sentence permits something and rules nothing out")
+        if hedge := cues.hedge(tokens, named):
+            return Synthesis((), (hedge,), f"'{hedge}' allows exceptions, and a constraint has none")
         limit = _LIMIT + _LIMIT_PER_WORD * len(tokens)
         parses = _parses(leaves, limit)
         search = Search(self._atlas, limit, _MOST_STEPS, cues.is_transitive(tokens), cues.call_bias(tokens))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from pathocl_emf.engines.offline.english.tokens import Token
 
@@ -12,6 +12,17 @@ _LIMITS = re.compile(
     r"\b(not|no|never|none|nobody|nothing|neither|only|just|single|solely|exclusively|unless|except"
     r"|most|least|up to|must|shall|should|maximum|max|minimum|less|fewer|between|exactly|either"
     r"|from \S+ to|\d+ to \d+|to be|before)\b"
+)
+_WAIVER = re.compile(
+    r"\b(?:(?:do|does|will) (?:not|never) (?:have to|need|require)"
+    r"|(?:never|no longer) (?:needs?|ha(?:s|ve) to)"
+    r"|needs? not|(?:needs?|requires?) no(?! (?:more|less|fewer))"
+    r"|not (?:be )?(?:required|obliged|mandatory|compulsory|necessary|needed|necessarily|always))\b"
+)
+_CONDITION = re.compile(r"\b(who|that|which|if|when|whenever|unless)( \S+){0,3} $")
+_HEDGES = frozenset(
+    {"usually", "normally", "typically", "generally", "often", "sometimes", "rarely", "seldom", "mostly"}
+    | {"ideally", "preferably", "occasionally", "probably", "roughly", "approximately", "almost", "nearly"}
 )
 _AFTERWARDS = re.compile(
     r"\b(after|afterwards|(?<!at )(?<!than )(?<!only )once"
@@ -31,6 +42,20 @@ def _text(tokens: Sequence[Token]) -> str:
 def merely_permits(tokens: Sequence[Token]) -> bool:
     """ "A customer may have several cards" rules nothing out."""
     return bool(_MAY.search(text := _text(tokens))) and not _LIMITS.search(text)
+
+
+def waives(tokens: Sequence[Token], named: Set[str]) -> bool:
+    """ "need not" lifts a duty and forbids nothing, unless the model has the word: `needsAssistance`."""
+    text = _text(tokens)
+    return any(
+        named.isdisjoint(found.group().split()) and not _CONDITION.search(text[: found.start()])
+        for found in _WAIVER.finditer(text)
+    )
+
+
+def hedge(tokens: Sequence[Token], named: Set[str]) -> str | None:
+    """A word such as "usually", which allows exceptions that no constraint can."""
+    return next((t.text for t in tokens if t.kind == "word" and t.word in _HEDGES - named), None)
 
 
 def tells_outcome(tokens: Sequence[Token]) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pathocl_emf.engines.offline.english.chart import Item
 from pathocl_emf.engines.offline.english.function_words import (
+    CHOOSY_VERBS,
     FILLERS,
     FUNCTION_PHRASES,
     GRAMMATICAL,
@@ -18,7 +19,7 @@ from pathocl_emf.engines.offline.english.tokens import Token, lemma_of
 from pathocl_emf.engines.offline.lexicon.grounding import Lexicon, Word
 from pathocl_emf.engines.offline.lexicon.senses import Name, Sense
 from pathocl_emf.engines.offline.lexicon.thesaurus import COMPARATIVES, PHRASAL, SCALES, UNITS
-from pathocl_emf.model.elements import Association, Operation
+from pathocl_emf.model.elements import Association, Class, Operation, Property
 from pathocl_emf.retrieval.words import identifier_words, singular
 
 _PLAIN = (
@@ -29,10 +30,17 @@ _PLAIN = (
 )
 _RANKS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _COMPARING = {p for p, uses in FUNCTION_PHRASES.items() if any(c in ("RELATION", "RELATES") for c, _ in uses)}
+_RATES = frozenset({"annual", "yearly", "monthly", "weekly", "daily", "hourly"})
+_SELECTIVE = frozenset(
+    {"available", "valid", "remaining", "planned", "scheduled", "selected", "chosen", "requested", "official"}
+)
 _LONGEST_NAME = 5
 _MOST_SKIPPED = 1.5
 # A sense dearer than this is too far from the words to be worth trying.
 _DEAREST_SENSE = 2.3
+# Where no reading is found, a word with only dearer senses than this is what the model lacks.
+_LOOSEST_KNOWN = 1.25
+_CLOSE = 0.4
 
 
 class Leaves:
@@ -68,14 +76,22 @@ class Leaves:
 
     def unknown_words(self, literals: set[str]) -> tuple[str, ...]:
         """The words that neither English grammar nor the model accounts for."""
-        known = {p for (start, end), name in self.names.items() if name.senses for p in range(start, end)}
+        known = self._named_within(_LOOSEST_KNOWN)
         for start in range(len(self._tokens)):
             for end, phrase in self._phrases(start):
-                if phrase in FUNCTION_PHRASES or phrase in FILLERS:
+                if phrase in FUNCTION_PHRASES or (phrase in FILLERS and not self._restricts(start, end)):
                     known.update(range(start, end))
         plain = GRAMMATICAL | LIGHT_VERBS | UNITS | literals
         strange = (t for place, t in enumerate(self._tokens) if place not in known and t.kind == "word")
         return tuple(dict.fromkeys(t.text for t in strange if not {t.word, t.lemma} & plain))
+
+    def model_words(self) -> set[str]:
+        """The words that are the model's own, or nearly so."""
+        return {self._tokens[place].word for place in self._named_within(_CLOSE)}
+
+    def _named_within(self, cost: float) -> set[int]:
+        close = (span for span, name in self.names.items() if name.senses and name.senses[0].cost <= cost)
+        return {place for span in close for place in range(*span)}
 
     def _spans(self) -> Iterator[tuple[int, int]]:
         for start in range(len(self._tokens)):
@@ -128,7 +144,7 @@ class Leaves:
         for end, phrase in self._phrases(start):
             # "out of" reverses what follows it.
             reversing = [token.word for token in tokens[start : start + 2]] == ["out", "of"]
-            if phrase in FILLERS and not reversing:
+            if phrase in FILLERS and not reversing and not self._restricts(start, end):
                 name = self.names.get((start, end))
                 near = 0.8 if (start, end) in self._phrasal else 0.3
                 named = name is not None and any(sense.cost < near for sense in name.senses)
@@ -140,10 +156,31 @@ class Leaves:
             if not any(token.kind == "number" or token.word in _LOGICAL for token in tokens[start:end]):
                 yield end, 0.4
 
+    def _restricts(self, start: int, end: int) -> bool:
+        """Whether a filler picks out some objects or sets a rate: "new members", "five visits weekly"."""
+        word = self._tokens[start].word
+        following = [name for (at, _), name in self.names.items() if at == end and name.senses]
+        objects = [name for name in following if _names_objects(name)]
+        if word in _RATES:
+            return bool(objects) or not following
+        if word == "new":
+            # What an operation is given or makes is new to it.
+            senses = (sense for name in self.names.values() for sense in name.senses)
+            return bool(objects) and not any(isinstance(s.element, Operation) and s.cost < 1 for s in senses)
+        return (word == "first" and bool(objects)) or (word in _SELECTIVE and any(n.plural for n in objects))
+
     def _items_at(self, start: int) -> Iterator[Item]:
         token = self._tokens[start]
         yield Item(token.word, start + 1, 0, token.word)
         for end, phrase in self._phrases(start):
+            # The "one" of "only one book" counts; it is not "somebody".
+            limited = start > 0 and self._tokens[start - 1].word in ("only", "just")
+            if phrase == ("one",) and limited and (end, end + 1) in self.names:
+                continue
+            # "A room is ..." speaks of all rooms, and "Some room is ..." does not.
+            if phrase in (("some",), ("some", "of", "the")) and not start:
+                yield Item("DET", end, 0, "one of")
+                continue
             for category, value in FUNCTION_PHRASES.get(phrase, ()):
                 yield Item(category, end, 0, Name(value, (value,)) if category == "VERB" else value)
         if token.word in self._lexicon.whole:
@@ -179,6 +216,12 @@ class Leaves:
         first, last = self._tokens[start], self._tokens[end - 1]
         things = tuple(sense for sense in name.senses if not isinstance(sense.element, Association))
         verbal = name.verbal
+        # "banned from X" denies a link with X, which no loose sense of the word does.
+        denying = last.lemma in CHOOSY_VERBS and [t.word for t in self._tokens[end : end + 1]] == ["from"]
+        if (denying and not any(sense.cost <= _CLOSE for sense in name.senses)) or (
+            first.word in _RATES and not name.senses
+        ):
+            return
         if things:
             noun = replace(name, senses=things, floor=things[0].cost)
             yield Item("NAME", end, _unavoidable(noun.floor) + 0.4 * (last.tag in ("VB", "VBZ", "VBP")), noun)
@@ -219,6 +262,11 @@ def _word_items(name: Name, token: Token, end: int) -> Iterator[Item]:
     if token.word in ("worth", "aged", "due") or (token.tag == "JJ" and not name.senses):
         # As in "responsible for": with a preposition an adjective relates two things, like a verb.
         yield Item("PARTICIPLE", end, 0.3, name)
+
+
+def _names_objects(name: Name) -> bool:
+    element = name.senses[0].element
+    return isinstance(element, Class) or (isinstance(element, Property) and element.target is not None)
 
 
 def _unavoidable(cost: float) -> float:

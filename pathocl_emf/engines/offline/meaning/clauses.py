@@ -10,7 +10,7 @@ from pathocl_emf.engines.offline.meaning.qualities import presence
 from pathocl_emf.engines.offline.meaning.quantifiers import distributed, gathered, quantified
 from pathocl_emf.engines.offline.meaning.scope import Binder, Referent, Scope, Terms, asserts, holds, refer
 from pathocl_emf.model.types import BOOLEAN
-from pathocl_emf.ocl.tree import Call, Expression, Iteration, Variable
+from pathocl_emf.ocl.tree import AllInstances, Call, Expression, Iteration, Variable
 
 
 def _core(predicate: s.Predicate) -> s.Predicate:
@@ -115,9 +115,16 @@ def _said_of_one(subject: s.Phrase, predicate: s.Predicate, scope: Scope) -> Ter
         )
         for formula, after in holds(predicate, referent.term, inside):
             binders = referent.binders
+            # "At most five belong to one owner" does not count them regardless of their owner.
+            if formula == t.TRUE and isinstance(core, s.Relate) and _counts_all(referent):
+                continue
             if isinstance(core, s.State) and core.word in ("unique", "cyclic", "acyclic", "reflexive"):
                 binders = _without_last_guard(referent, core)
             yield from quantified(binders, formula, after.back_in(scope)._replace(subject=referent.term))
+
+
+def _counts_all(referent: Referent) -> bool:
+    return any(b.quantifier == "count" and isinstance(b.domain, AllInstances) for b in referent.binders)
 
 
 def _without_last_guard(referent: Referent, state: s.State) -> tuple[Binder, ...]:

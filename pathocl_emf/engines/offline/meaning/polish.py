@@ -13,10 +13,30 @@ from pathocl_emf.ocl.tree import AllInstances, Call, Expression, Iteration, Navi
 from pathocl_emf.retrieval.words import split_identifier
 
 
-def polished(formula: Expression) -> Expression:
+def polished(formula: Expression, model: ClassModel) -> Expression:
     """The simplest form, with variables named after their types."""
     simple = _simplified(formula)
+    if (shorter := _without_way_back(simple, model)) != simple:
+        simple = _simplified(shorter)
     return _named(simple, frozenset(t.free_variables(simple)))
+
+
+def _without_way_back(term: Expression, model: ClassModel) -> Expression:
+    """Each of `loans.book` has a loan, so there is no need to ask."""
+    term = t.rebuilt(term, lambda child: _without_way_back(child, model))
+    match term:
+        case Iteration(source=Iteration(name="collect", body=Navigation() as step), variables=(each,)):
+            if (back := model.opposite(step.property)) is None:
+                return term
+            linked = t.defined(t.navigate(each, back))
+            if term.name == "forAll" and term.body == t.negation(linked):
+                return replace(term, body=t.FALSE)
+            body = t.conjunction(*(part for part in t.operands("and", term.body) if part != linked))
+            if term.name == "select":
+                return t.select(term.source, each, body)
+            if term.name == "exists":
+                return replace(term, body=body)
+    return term
 
 
 def _simplified(term: Expression) -> Expression:

@@ -16,7 +16,7 @@ from pathocl_emf.engines.offline.meaning.quantifiers import distributed
 from pathocl_emf.engines.offline.meaning.reaching import closure, follow, is_recursive
 from pathocl_emf.engines.offline.meaning.routes import Route, words_of
 from pathocl_emf.engines.offline.meaning.scope import Scope, Terms, holds
-from pathocl_emf.model.elements import Class, Operation, Property
+from pathocl_emf.model.elements import Class, Operation, Parameter, Property
 from pathocl_emf.model.types import BOOLEAN, INTEGER, STRING, EnumType
 from pathocl_emf.ocl.tree import Call, EnumLiteral, Expression, Navigation, OperationCall, Variable
 
@@ -199,6 +199,8 @@ def _kinds(name: Name, subject: Expression, scope: Scope) -> Iterator[tuple[Expr
                 yield t.TRUE, subject, paid
             elif isinstance(element, Class) and kind and scope.model.is_subclass(element.name, kind):
                 yield t.is_kind(subject, element.name), t.cast(subject, element.name), paid
+            elif isinstance(element, Parameter) and subject == Variable(element.type, element.name):
+                yield t.TRUE, subject, paid
             elif isinstance(element, Property) and element.target and kind:
                 back = scope.model.opposite(element)
                 for playing in paid.pay(

@@ -153,6 +153,9 @@ def having(link: Link, noun: s.Noun, scope: Scope) -> Terms:
         return
     if link.verb and link.verb.head in ("need", "require", "take") and not scope.denied:
         noun = replace(noun, bounds=tuple(replace(b, operator=b.operator or ">=") for b in noun.bounds))
+    if link.passive and link.preposition == "for" and noun.bounds and not scope.spread:
+        # "is lent for seven days" speaks of each time, not of all times together.
+        scope = scope._replace(spread="all" if scope.positive else "some")
     indefinite = replace(noun, determiner="a") if definite or noun.determiner == "any" else noun
     for paid in scope.pay(0.35 * definite):
         for referent, after in objects_of(link, indefinite, paid):

@@ -69,7 +69,9 @@ class Atlas:
             known = [route for name in self.model.descendants(target) for route in reached.get(name, ())]
             wider = (route for name in self.model.ancestors(target)[1:] for route in reached.get(name, ()))
             known += [Route(route.steps, route.cost + _DOWNCAST, target) for route in wider]
-            known = self._between[source, target] = sorted(known, key=lambda route: route.cost)[:12]
+            # A first step is free too, and must not crowd out what the source inherits.
+            known.sort(key=lambda route: (route.cost, bool(route.steps)))
+            known = self._between[source, target] = known[:12]
         return known
 
     def neighbours(self, source: str) -> list[Route]:

@@ -101,5 +101,5 @@ def _finished(formula: Expression, scope: Scope) -> Expression | None:
         *(parameter.name for parameter in scope.parameters),
     }:
         return None
-    body = polished(formula)
+    body = polished(formula, scope.model)
     return None if is_vacuous(body, scope.model) else body
