@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from itertools import islice
@@ -12,14 +13,17 @@ from pathocl_emf.checking.kinds import CheckerKind
 from pathocl_emf.checking.projects import XML_MODELS, find_project
 from pathocl_emf.checking.suites import Suite, check_suite, is_candidates
 from pathocl_emf.checking.verdicts import Verdict
+from pathocl_emf.checking.workers import map_in_order
 from pathocl_emf.errors import InputError
 from pathocl_emf.formats.loading import load_model
 from pathocl_emf.formats.suites import Candidate, read_candidates
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.ocl.tree import Constraint, Dialect
+from pathocl_emf.source import Source
 
 # Candidates are checked and reported this many at a time, so that memory does not grow with the file.
 _BATCH = 500
+_NO_SOURCE = Source("")
 
 
 class CheckRun(ExitStack):
@@ -108,11 +112,21 @@ class CheckRun(ExitStack):
 
     def _candidates(self, model: ClassModel, candidates: Iterator[Candidate]) -> Iterator[Verdict]:
         with self._open(model, self._dialect or Dialect.USE) as checker:
-            while batch := list(islice(candidates, _BATCH)):
-                for found, verdict in zip(
-                    batch, checker.check([found.source for found in batch]), strict=True
-                ):
-                    yield verdict if found.id is None else verdict._replace(id=found.id)
+            # Each batch waits here for its verdicts, so that a worker gets and returns little but text.
+            waiting: deque[list[Candidate]] = deque()
+
+            def batches() -> Iterator[list[str]]:
+                while batch := list(islice(candidates, _BATCH)):
+                    waiting.append(batch)
+                    yield [found.source.text for found in batch]
+
+            def check(texts: list[str]) -> list[Verdict]:
+                return [verdict._replace(source=_NO_SOURCE) for verdict in checker.check(texts)]
+
+            checked = map(check, batches()) if self._shell else map_in_order(check, batches())
+            for verdicts in checked:
+                for found, verdict in zip(waiting.popleft(), verdicts, strict=True):
+                    yield verdict._replace(source=found.source, id=found.id)
 
     def _open(self, model: ClassModel, dialect: Dialect) -> AbstractContextManager[Checker]:
         return open_checker(model, self._checker, dialect, shell=self._shell)
