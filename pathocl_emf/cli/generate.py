@@ -113,13 +113,12 @@ def command(
         for item, answer in zip(sentences, pipeline.answers(rules), strict=True):
             illustrated = answer.ocl if examples else None
             if output is Format.JSONL:
-                identity = {} if item.id is None else {"id": item.id}
                 drawn = (
                     {"examples": illustrated and examples_row(loaded, illustrated, dialect)}
                     if examples
                     else {}
                 )
-                print_row(identity | answer_row(answer) | drawn, flush=True)
+                print_row(item.echo() | answer_row(answer) | drawn, flush=True)
             else:
                 if specs:
                     print("\n" * bool(answers) + comment(answer.english))

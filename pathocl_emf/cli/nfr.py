@@ -180,8 +180,7 @@ def _print_objects(
 ) -> None:
     names = _kept_names(table.columns, _ANSWER if table.text_column == "text" else ("text", *_ANSWER))
     for sentence, answer in zip(sentences, answers, strict=True):
-        row: dict[str, object] = {} if sentence.id is None else {"id": sentence.id}
-        row |= {"text": sentence.text, **dataclasses.asdict(answer)}
+        row = sentence.echo() | {"text": sentence.text, **dataclasses.asdict(answer)}
         for name, value in sentence.cells.items():
             is_json = isinstance(value, str | int | float | list | dict | None)
             row.setdefault(names[name], value if is_json else tables.cell_text(value))

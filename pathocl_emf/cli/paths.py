@@ -58,7 +58,7 @@ def command(
             choice = Choice(retriever.model, item.text, wanted, strategy, ranking)
             gap = "\n" * bool(choices)
             if view is View.JSONL:
-                print_row(({} if item.id is None else {"id": item.id}) | choice_row(choice, prompts=prompts))
+                print_row(item.echo() | choice_row(choice, prompts=prompts))
             elif view is View.TEXT:
                 print(gap + choice_text(choice, prompts=prompts))
             else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple
 
 from pathocl_emf.analysis.equivalence import Comparison, compare, triviality
@@ -18,7 +19,7 @@ _TRIVIAL = {
 }
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Group:
     constraints: Sequence[Constraint]
     ranks: list[int] = field(default_factory=list)
@@ -35,6 +36,11 @@ class Choice(NamedTuple):
 
 def choose(model: ClassModel, valid: Mapping[int, Sequence[Constraint]], *, vote: bool) -> Choice:
     """Choose among candidates by rank. With `vote` the largest group of equivalent ones wins."""
+
+    @cache
+    def compared(first: _Group, second: _Group) -> Comparison:
+        return compare(model, first.constraints, second.constraints, timeout=SOLVER_SECONDS)
+
     spellings: dict[tuple[str, ...], _Group] = {}
     for rank, constraints in valid.items():
         spelling = tuple(print_constraint(replace(c, name=None), model, c.dialect) for c in constraints)
@@ -44,7 +50,7 @@ def choose(model: ClassModel, valid: Mapping[int, Sequence[Constraint]], *, vote
     for spelt in spellings.values():
         if verdict := triviality(model, spelt.constraints, timeout=SOLVER_SECONDS):
             dropped |= dict.fromkeys(spelt.ranks, _TRIVIAL[verdict])
-        elif same := next((g for g in groups if _compare(model, g, spelt).verdict == "equivalent"), None):
+        elif same := next((g for g in groups if compared(g, spelt).verdict == "equivalent"), None):
             same.ranks += spelt.ranks
         else:
             groups.append(spelt)
@@ -52,8 +58,4 @@ def choose(model: ClassModel, valid: Mapping[int, Sequence[Constraint]], *, vote
         groups.sort(key=lambda group: -len(group.ranks))
     if len(groups) < 2:
         return Choice(groups[0].ranks[0] if groups else None, None, None, dropped)
-    return Choice(groups[0].ranks[0], groups[1].ranks[0], _compare(model, groups[0], groups[1]), dropped)
-
-
-def _compare(model: ClassModel, first: _Group, second: _Group) -> Comparison:
-    return compare(model, first.constraints, second.constraints, timeout=SOLVER_SECONDS)
+    return Choice(groups[0].ranks[0], groups[1].ranks[0], compared(groups[0], groups[1]), dropped)

@@ -1,5 +1,6 @@
 """What is wrong with a piece of OCL, and how to mend it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -29,3 +30,10 @@ class Diagnostic:
     severity: Literal["error", "warning"] = "error"
     # An error of a common kind that has a cause in the dialect, so that the other one may not have it.
     dialectal: bool = False
+
+
+def first_error(diagnostics: Iterable[Diagnostic]) -> Diagnostic | None:
+    for diagnostic in diagnostics:
+        if diagnostic.severity == "error":
+            return diagnostic
+    return None

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from pathocl_emf.model.elements import ClauseKind, EmbeddedOcl
-from pathocl_emf.ocl.diagnostics import Diagnostic
+from pathocl_emf.ocl.diagnostics import Diagnostic, first_error
 from pathocl_emf.ocl.tree import Constraint, Expression
 from pathocl_emf.source import Source, Span
 from use_bridge.categories import Category
@@ -44,10 +43,7 @@ class Checked:
 
     @property
     def error(self) -> Diagnostic | None:
-        for diagnostic in self.diagnostics:
-            if diagnostic.severity == "error":
-                return diagnostic
-        return None
+        return first_error(self.diagnostics)
 
     @property
     def valid(self) -> bool:
@@ -66,9 +62,9 @@ class CheckedExpression(NamedTuple):
     diagnostics: tuple[Diagnostic, ...]
 
     @property
+    def error(self) -> Diagnostic | None:
+        return first_error(self.diagnostics)
+
+    @property
     def valid(self) -> bool:
-        return not has_error(self.diagnostics)
-
-
-def has_error(diagnostics: Sequence[Diagnostic]) -> bool:
-    return bool(diagnostics) and any(diagnostic.severity == "error" for diagnostic in diagnostics)
+        return self.error is None

@@ -20,9 +20,8 @@ def traceability_row(sentence: Sentence, result: Triaged) -> dict[str, object]:
         None if rule else round(prediction.confidence, 3),
         answer.reason if result.kind == "open" else None,
     )
-    identity = {} if sentence.id is None else {"id": sentence.id}
     return {
-        **identity,
+        **sentence.echo(),
         "line": sentence.line,
         "text": sentence.text,
         **dict(zip(FINDINGS, findings, strict=True)),

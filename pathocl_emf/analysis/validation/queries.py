@@ -41,7 +41,7 @@ class Queries:
         checked = check_expression(
             state.model, text, dialect, variables=variables, definitions=self._definitions
         )
-        if not checked.valid:
-            return Answer(None, next(found for found in checked.diagnostics if found.severity == "error"))
+        if checked.error:
+            return Answer(None, checked.error)
         self.needs.require(checked.expression)
         return Answer(self._evaluator.value(checked.expression, state.objects))

@@ -109,9 +109,8 @@ class Values:
                 scope[name] = ClassType(found.class_name), found
         declared = {name: type_ for name, (type_, _) in scope.items()}
         checked = check_expression(self._model, text, Dialect.USE, variables=declared)
-        for diagnostic in checked.diagnostics:
-            if diagnostic.severity == "error":
-                raise Fault(diagnostic.message)
+        if checked.error:
+            raise Fault(checked.error.message)
         evaluator = Evaluator(
             self._state, Dialect.USE, self.definitions if scope or "allInstances" in text else ()
         )

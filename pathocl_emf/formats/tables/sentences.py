@@ -22,6 +22,10 @@ class Sentence(NamedTuple):
     cells: Mapping[str, object]
     """The whole row, in the file's order and under the file's names."""
 
+    def echo(self) -> dict[str, object]:
+        """The start of this sentence's output row: its `id`, if it has one."""
+        return {} if self.id is None else {"id": self.id}
+
 
 def read_sentences(
     path: str | Path, column: str | None = None, *, sheet: str | None = None

@@ -10,6 +10,7 @@ from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.model.types import ERROR
 from pathocl_emf.ocl import tree
+from pathocl_emf.ocl.diagnostics import first_error
 from pathocl_emf.ocl.names import Names
 from pathocl_emf.ocl.printer import Printer, Templates, print_constraint
 from pathocl_emf.ocl.translation import contexts, to_eclipse, to_use
@@ -63,7 +64,7 @@ def _rewritten(
         raise Inexpressible(dialect, str(error)) from error
     about = Subject(constraint.context, constraint.member, constraint.variables)
     body, diagnostics = check_body(names, constraint.kind, about, text)
-    problem = next((d for d in diagnostics if d.severity == "error"), None)
+    problem = first_error(diagnostics)
     if body is None or problem:
         raise Inexpressible(dialect, problem.message if problem else "it cannot be read")
     return changed(constraint, body=body, dialect=dialect)

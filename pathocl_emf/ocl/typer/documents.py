@@ -8,7 +8,7 @@ from dataclasses import replace as changed
 from pathocl_emf.model.elements import ClauseKind, EmbeddedOcl, Operation, Property
 from pathocl_emf.ocl import syntax
 from pathocl_emf.ocl.codes import Abandon
-from pathocl_emf.ocl.diagnostics import Diagnostic
+from pathocl_emf.ocl.diagnostics import Diagnostic, first_error
 from pathocl_emf.ocl.documents import parse_document, parse_expression
 from pathocl_emf.ocl.lexer import tokenize
 from pathocl_emf.ocl.names import Names
@@ -16,7 +16,7 @@ from pathocl_emf.ocl.tree import Constraint, Expression
 from pathocl_emf.ocl.typer import clauses
 from pathocl_emf.ocl.typer.expressions import RULES
 from pathocl_emf.ocl.typer.state import Rules, Typer
-from pathocl_emf.ocl.verdicts import Checked, has_error
+from pathocl_emf.ocl.verdicts import Checked
 from pathocl_emf.source import Source, Span
 
 
@@ -43,12 +43,12 @@ def check_annotation(names: Names, found: EmbeddedOcl) -> Checked:
     # USE has no messages, so they cannot be wrong there.
     if found.message is not None and not names.use:
         message, problems = check_body(names, None, about, found.message.text)
-        if first := next((d for d in problems if d.severity == "error"), None):
+        if first := first_error(problems):
             line = found.message.locate(first.span.start).line
             text = f"in this constraint's message, at line {line}: {first.message}"
             diagnostics.append(changed(first, message=text, span=span, fixes=()))
     constraints: tuple[Constraint, ...] = ()
-    if body is not None and not has_error(diagnostics):
+    if body is not None and not first_error(diagnostics):
         constraint = Constraint(found.kind, found.context, body, names.dialect, found.name, found.member)
         constraints = (changed(constraint, message=message, span=span),)
     name = found.name or (found.member.name if found.member else None)
@@ -121,7 +121,7 @@ class DocumentChecker:
                 constraint = self._constraint(t, clause, clause.kind, about, clause.body)
         except Abandon as stop:
             t.diagnostics.append(stop.diagnostic)
-        valid = constraint is not None and not has_error(t.diagnostics)
+        valid = constraint is not None and not first_error(t.diagnostics)
         named = clause.name or (clause.defined.name if clause.defined else None)
         return Checked(
             self.source,
@@ -158,7 +158,7 @@ class DocumentChecker:
                 else changed(member, result=body.type)
             )
         message = t.check(clause.message) if clause.message else None
-        if not has_error(t.diagnostics):
+        if not first_error(t.diagnostics):
             self._claim_name(t, clause, kind, about)
         name = clause.name.text if clause.name else None
         return Constraint(
