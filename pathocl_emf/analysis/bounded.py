@@ -28,6 +28,7 @@ from pathocl_emf.analysis.limits import Deadline, OverBudget, Undecided, metered
 from pathocl_emf.analysis.questions import Instance, Outcome, Purpose, Question
 from pathocl_emf.analysis.replay import answers
 from pathocl_emf.analysis.requirements import requirements
+from pathocl_emf.analysis.room import room_for
 from pathocl_emf.analysis.usage import Usage
 from pathocl_emf.ocl.evaluation import EvaluationError
 from pathocl_emf.ocl.tree import Constraint
@@ -36,6 +37,7 @@ _REPLAYS = 4
 _MANY_SLOTS = 32
 _MAX_SPELT = 13
 _LONGEST_CHAIN = 32
+_MOST_REQUIRED = 16
 _GOOD_MEASURE_SECONDS = 2
 _CHAIN_SECONDS = 5
 # After this many rounds of adding required links, a legal instance is worth more than the very smallest.
@@ -82,6 +84,29 @@ class BoundedSearch:
                 return outcome
         return Outcome(found=False)
 
+    def lacks_room(self) -> Mapping[str, int]:
+        """After `run`: the classes whose objects the required links may have used up, and their numbers."""
+        layout = self._layout({})
+        classes = Counter(slot.class_name for slot in layout.slots)
+        room = room_for(self._usage, classes, {association.name for association in layout.associations})
+        wanted = self._layout(room)
+        more = Counter(slot.class_name for slot in wanted.slots) - classes
+        return {name: classes[name] + count for name, count in more.items()}
+
+    def with_room(self) -> Outcome:
+        """Search again, until the required links leave room for what the constraints are about."""
+        outcome = Outcome(found=False)
+        while not outcome.found and (room := self.lacks_room()):
+            name = max(room, key=room.__getitem__)
+            if room[name] > max(_MOST_REQUIRED, self._bound):
+                raise Undecided(
+                    f"the links that the model requires may take {room[name]:,} objects of `{name}`,"
+                    " which is beyond the bound"
+                )
+            self._needed = Counter(self._needed) | Counter(room)
+            outcome = self._in_full()
+        return outcome
+
     def _with_few(self, scale: Scale, sizes: Sequence[int], deadline: Deadline) -> Outcome | None:
         """An answer with one or two slots for each class. That mostly does, at a fraction of the cost."""
         if self._purpose == "example":
@@ -127,7 +152,7 @@ class BoundedSearch:
         if (most := max(paths.values(), default=0)) > max(_LONGEST_CHAIN, self._bound):
             raise Undecided(f"a path may pass {most:,} objects of one class, which is beyond the bound")
         outcome = self._with_chain(paths) or self._with_more(needed | paths, self._deadline)
-        self._needed = needed | paths
+        self._needed = Counter(self._needed) | needed | paths
         return outcome
 
     def _for_counts(self) -> Outcome:

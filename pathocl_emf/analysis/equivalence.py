@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from pathocl_emf.analysis.causes import why_impossible
 from pathocl_emf.analysis.clauses import clashing_helper, split, subject
 from pathocl_emf.analysis.defaults import DEFAULT_BOUND, DEFAULT_TIMEOUT
 from pathocl_emf.analysis.limits import Deadline, reason_for
 from pathocl_emf.analysis.questions import Instance, Question
 from pathocl_emf.analysis.replay import broken, holds
-from pathocl_emf.analysis.search import search
+from pathocl_emf.analysis.search import search, why_hollow
 from pathocl_emf.analysis.workers import Workers
 from pathocl_emf.jobs import Job
 from pathocl_emf.model.class_model import ClassModel
@@ -81,9 +80,6 @@ def _compare(
         reason, coverage = reason or outcome.reason, coverage or outcome.coverage
     if reason:
         return Comparison("unknown", bound, reason=reason)
-    contexts = dict.fromkeys(clause.context for clause in (*first, *second))
-    if contexts and all(causes := [why_impossible(model, name) for name in contexts]):
-        coverage = f"Neither has any object to judge: {causes[0]}."
     return Comparison("equivalent", bound, coverage=coverage)
 
 
@@ -132,13 +128,15 @@ def triviality(
 ) -> Literal["always", "never"] | None:
     """Whether some clauses hold on every instance, or on none that has objects of their context classes.
 
-    None means neither, or that it could not be shown in time.
+    None means neither, or that it could not be shown in time, or that it is so only because some
+    class has no objects.
     """
     deadline = Deadline(timeout, job)
     (judged,), known = split(model, [constraints], definitions)
 
     def possible(question: Question) -> bool:
-        return search(model, question, known, bound, deadline, "existence").found is not False
+        found = search(model, question, known, bound, deadline, "existence").found
+        return found is not False or why_hollow(model, question, known, bound, deadline) is not None
 
     groups = [tuple(c for c in judged if subject(c) == key) for key in dict.fromkeys(map(subject, judged))]
     if groups and not any(possible(Question(failing=group)) for group in groups):

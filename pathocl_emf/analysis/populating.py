@@ -17,7 +17,7 @@ from pathocl_emf.analysis.defaults import DEFAULT_BOUND, DEFAULT_TIMEOUT
 from pathocl_emf.analysis.inquiry import Inquiry, without
 from pathocl_emf.analysis.limits import Deadline, OutOfTime
 from pathocl_emf.analysis.obligations import suite_inquiry
-from pathocl_emf.analysis.questions import Instance, Outcome, Question
+from pathocl_emf.analysis.questions import Instance, Outcome, Question, object_of
 from pathocl_emf.analysis.replay import answers
 from pathocl_emf.analysis.sampling.draft import FAILED_TRY, Draft
 from pathocl_emf.analysis.sampling.growing import containment_depths, furnish, joined
@@ -30,8 +30,7 @@ from pathocl_emf.errors import PathOCLError
 from pathocl_emf.jobs import Job
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.state import State
-from pathocl_emf.model.types import BOOLEAN, ClassType
-from pathocl_emf.ocl.tree import Constraint, Dialect, TypeOperation, Variable
+from pathocl_emf.ocl.tree import Constraint
 
 # Growth ends after this many batches in a row have added nothing.
 _PATIENCE = 40
@@ -143,9 +142,7 @@ class _Growth:
             self._add_all(classes[len(classes) // 2 :])
 
     def _add_by_search(self, name: str) -> LeftOut | None:
-        exactly = TypeOperation(BOOLEAN, "oclIsTypeOf", Variable(ClassType(name), "self"), ClassType(name))
-        wanted = Constraint("inv", name, exactly, Dialect.USE, existential=True)
-        inquiry = self._inquiry
+        inquiry, wanted = self._inquiry, object_of(name)
         outcome, active = inquiry.under(Question((wanted,)), inquiry.clauses)
         if outcome.found is False:
             causes = inquiry.minimal(Question((wanted,)), active)

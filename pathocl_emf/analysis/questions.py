@@ -8,7 +8,8 @@ from typing import Literal
 
 from pathocl_emf.model.elements import Operation
 from pathocl_emf.model.state import Invocation, State
-from pathocl_emf.ocl.tree import Constraint
+from pathocl_emf.model.types import BOOLEAN, ClassType
+from pathocl_emf.ocl.tree import Constraint, Dialect, TypeOperation, Variable
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,12 @@ class Instance:
     # Of an example or a witness: the clauses that it shows at work, and the definitions that they read.
     constraints: tuple[Constraint, ...] = ()
     definitions: tuple[Constraint, ...] = ()
+
+
+def object_of(name: str) -> Constraint:
+    """The demand for an object of exactly this class."""
+    exactly = TypeOperation(BOOLEAN, "oclIsTypeOf", Variable(ClassType(name), "self"), ClassType(name))
+    return Constraint("inv", name, exactly, Dialect.USE, existential=True)
 
 
 def operation_of(condition: Constraint) -> Operation:

@@ -13,12 +13,14 @@ from dataclasses import replace
 from pathocl_emf.analysis.defaults import DEFAULT_BOUND, DEFAULT_TIMEOUT
 from pathocl_emf.analysis.definitions import Definitions
 from pathocl_emf.analysis.limits import Deadline, reason_for
-from pathocl_emf.analysis.questions import Instance, Outcome, Purpose, Question
+from pathocl_emf.analysis.questions import Instance, Outcome, Purpose, Question, object_of
 from pathocl_emf.analysis.replay import answers, definitions_for
+from pathocl_emf.analysis.requirements import requirements
 from pathocl_emf.analysis.sampling.sampler import Sampler
 from pathocl_emf.analysis.sampling.shrinking import shrunk
 from pathocl_emf.analysis.shapes import Shapes
 from pathocl_emf.analysis.usage import Usage
+from pathocl_emf.analysis.vacancy import census, without_lower_bounds
 from pathocl_emf.jobs import Job
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.ocl.tree import Constraint, Expression
@@ -43,7 +45,45 @@ def search(
 
     Nothing but `CancelledError` is raised: whatever else goes wrong leaves the question undecided.
     """
-    return undecided_on_fault(lambda: _Search(model, question, definitions, bound, deadline, purpose).run())
+    searching = _Search(model, question, definitions, bound, deadline, purpose)
+    outcome = undecided_on_fault(searching.run)
+    agreed = outcome.found is False and question.either_way and not searching.is_about_spelling()
+    if agreed and (cause := why_hollow(model, question, definitions, bound, deadline)):
+        return Outcome(found=None, reason=f"no instance tells them apart, but {cause}")
+    return outcome
+
+
+def why_hollow(
+    model: ClassModel, question: Question, definitions: Sequence[Constraint], bound: int, deadline: Deadline
+) -> str | None:
+    """For a question without an answer: the kind of object for want of which it may have none, if any."""
+    try:
+        return _Search(model, question, definitions, bound, deadline, "existence").hollow()
+    except Exception as fault:
+        return f"it is not known whether the classes in question can have objects: {reason_for(fault)}"
+
+
+def _why_vacant(model: ClassModel, kind: tuple[str, ...], bound: int, deadline: Deadline) -> str | None:
+    """Why no object is of any of some classes. None if one can be."""
+    from pathocl_emf.analysis.counting import why_none
+
+    if cause := why_none(model, kind, deadline):
+        return cause
+    searched = census(model).searched
+    if (kind, bound) not in searched:
+        searched[kind, bound] = _has_object(model, kind, bound, deadline)
+    return None if searched[kind, bound] else f"no legal instance with an object of `{kind[0]}` was found"
+
+
+def _has_object(model: ClassModel, kind: Sequence[str], bound: int, deadline: Deadline) -> bool:
+    for name in kind:
+        if name in requirements(model).costs:
+            outcome = search(model, Question((object_of(name),)), (), bound, deadline, "any")
+            if outcome.found is None:
+                deadline.check()
+            if outcome.found:
+                return True
+    return False
 
 
 def rests_on(
@@ -93,12 +133,14 @@ class _Search:
         self._shapes = Shapes()
         self._tried = self._largest = 0
 
+    def is_about_spelling(self) -> bool:
+        question, demands = self._question, self._shapes.demands
+        return question.either_way and demands(question.holding) == demands(question.failing)
+
     def run(self) -> Outcome:
-        question, deadline = self._question, self._deadline
+        deadline = self._deadline
         deadline.check()
-        if question.either_way and self._shapes.demands(question.holding) == self._shapes.demands(
-            question.failing
-        ):
+        if self.is_about_spelling():
             return Outcome(found=False, coverage="They differ only in spelling, so this holds at any size.")
         usage = self._usage()
         sample = self._sampled(
@@ -163,7 +205,59 @@ class _Search:
     def _solved(self, usage: Usage, deadline: Deadline, purpose: Purpose) -> Outcome:
         from pathocl_emf.analysis.bounded import BoundedSearch
 
-        return undecided_on_fault(BoundedSearch(usage, self._question, self._bound, deadline, purpose).run)
+        def solve() -> Outcome:
+            bounded = BoundedSearch(usage, self._question, self._bound, deadline, purpose)
+            outcome = bounded.run()
+            if outcome.found or not bounded.lacks_room():
+                return outcome
+            if self._has_no_subject(deadline) or self._needs_no_links(usage, deadline.share(0.3)):
+                return outcome
+            return bounded.with_room()
+
+        return undecided_on_fault(solve)
+
+    def _has_no_subject(self, deadline: Deadline) -> bool:
+        """Whether an answer takes an object of a class that is shown to have none, at any size."""
+        from pathocl_emf.analysis.counting import why_none
+
+        question, model = self._question, self._model
+
+        def is_empty(name: str) -> bool:
+            kind = model.descendants(name)
+            return not census(model).can_build(kind, deadline) and bool(why_none(model, kind, deadline))
+
+        judged = (*question.failing, *(question.holding if question.either_way else ()))
+        universal = bool(judged) and not any(clause.existential for clause in judged)
+        return any(map(is_empty, question.populated)) or (
+            universal and all(is_empty(clause.context) for clause in judged)
+        )
+
+    def _needs_no_links(self, usage: Usage, deadline: Deadline) -> bool:
+        """Whether there is no answer even if the model requires no links."""
+        from pathocl_emf.analysis.bounded import BoundedSearch
+
+        lenient = self._on(without_lower_bounds(self._model), deadline)._usage(usage.left_unknown)
+        bounded = BoundedSearch(lenient, self._question, self._bound, deadline, "existence")
+        return undecided_on_fault(bounded.run).found is False
+
+    def _on(self, model: ClassModel, deadline: Deadline) -> _Search:
+        twin = _Search(
+            model, self._question, self._definitions.constraints, self._bound, deadline, "existence"
+        )
+        twin._shapes = self._shapes
+        return twin
+
+    def hollow(self) -> str | None:
+        """If it is for want of some kind of object that the question has no answer: which, and why."""
+        usage, deadline, known = self._usage(), self._deadline, census(self._model)
+        kinds = known.doubtful(usage, deadline)
+        if kinds:
+            lenient = self._on(known.lenient_for(kinds, usage, deadline), deadline.share(0.5))
+            if undecided_on_fault(lenient.run).found is False:
+                return None
+            causes = (_why_vacant(self._model, kind, self._bound, deadline) for kind in kinds)
+            return next(filter(None, causes), None)
+        return None
 
     def _is_ruled_out_by_form(self) -> bool:
         """Whether there is no answer whatever values the parts have that both sides share."""

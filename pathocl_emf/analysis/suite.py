@@ -14,7 +14,7 @@ from pathocl_emf.analysis.defaults import DEFAULT_BOUND, DEFAULT_TIMEOUT
 from pathocl_emf.analysis.inquiry import Inquiry, without
 from pathocl_emf.analysis.questions import Outcome, Question
 from pathocl_emf.analysis.replay import definitions_for
-from pathocl_emf.analysis.search import rests_on
+from pathocl_emf.analysis.search import rests_on, why_hollow
 from pathocl_emf.analysis.workers import Workers
 from pathocl_emf.jobs import Job
 from pathocl_emf.model.class_model import ClassModel
@@ -183,7 +183,14 @@ class _Questions(Inquiry):
             return rests_on(self.model, question, part, self.definitions, self.bound, deadline)
 
         (clause,) = finding.constraints
-        return replace(finding, explanation=clause_cause(self.model, clause, matters))
+        return replace(
+            finding, explanation=self._hollow(question) or clause_cause(self.model, clause, matters)
+        )
+
+    def _hollow(self, question: Question, causes: Clauses = ()) -> str | None:
+        """The kind of object for want of which some clauses leave a question without an answer."""
+        asked = replace(question, background=tuple(causes))
+        return why_hollow(self.model, asked, self.definitions, self.bound, self.deadline().share(0.25))
 
     def about_class(self, asked: tuple[str, Clauses]) -> list[Finding]:
         """Whether a class can have an object under some invariants, and if not, the conflicts among them."""
@@ -200,7 +207,8 @@ class _Questions(Inquiry):
             reason = f"whether it can have an object is not known, because {outcome.reason}"
             return [replace(self._finding("undecided", outcome), classes=(name,), reason=reason)]
         causes = self.minimal(question, active)
-        explanation = class_cause(self.model, name, {cause.context for cause in causes})
+        contexts = {cause.context for cause in causes}
+        explanation = self._hollow(question, causes) or class_cause(self.model, name, contexts)
         empty = replace(
             self._finding("empty-class", outcome), causes=causes, classes=(name,), explanation=explanation
         )
@@ -255,6 +263,7 @@ class _Questions(Inquiry):
             # A contradiction implies everything, which would say nothing more.
             absurd = next((found for found in contradictions if found and not without(found, causes)), None)
             if absurd is None:
-                return replace(self._finding("implied", outcome, clause), causes=causes)
+                implied = self._finding("implied", outcome, clause)
+                return replace(implied, causes=causes, explanation=self._hollow(question, causes))
             peers = without(peers, absurd[-1:])
         return None

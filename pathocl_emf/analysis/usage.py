@@ -79,6 +79,7 @@ class Usage:
         self.divides_freely = False
         # Whether a member of a model that could not be loaded is read.
         self.unchecked = False
+        self.reads_containers = False
         self.needs_order = False
         # Whether strings are taken apart or ordered, and not only compared and measured.
         self.reads_characters = False
@@ -122,6 +123,16 @@ class Usage:
     def named_classes(self) -> set[str]:
         """The classes that the constraints tell apart from others."""
         return self.reached | self.kinds | self.exact_types
+
+    def groups(self, reached: set[str]) -> list[list[str]]:
+        """The classes at or below some that are reached. Those of one group cannot be told apart."""
+        telling = reached | self.kinds
+        groups: dict[tuple[frozenset[str], str | None], list[str]] = {}
+        for name in self.model.classes:
+            if not reached.isdisjoint(ancestors := self.model.ancestors(name)):
+                key = frozenset(telling.intersection(ancestors)), name if name in self.exact_types else None
+                groups.setdefault(key, []).append(name)
+        return list(groups.values())
 
     @cached_property
     def requirements(self) -> Requirements:
@@ -294,6 +305,7 @@ class Usage:
         elif node.name == "oclType":
             self.exact_types.update(self._overlapping(node.source.type))
         elif node.name in ("oclContainer", "oclContents", "eAllContents"):
+            self.reads_containers = True
             self._use_containment(node, earlier)
 
     def _compare(self, node: Expression) -> None:

@@ -35,7 +35,7 @@ class Layout:
                 required[end.class_name] += lower + (lower > 1)
                 self.largest_lower = max(self.largest_lower, lower)
         self.slots: list[Slot] = []
-        for name in _representatives(usage, reached):
+        for name in sorted(filter(None, map(requirements(model).cheapest, usage.groups(reached)))):
             wanted = max(
                 max(min(required[a], 2 * bound - 1, MAX_RAISED), demand.get(a, 0))
                 for a in model.ancestors(name)
@@ -57,14 +57,3 @@ class Layout:
         """Whether the objects of a class need links that this layout has no room for."""
         present = {association.name for association in self.associations}
         return any(name not in present for name, _ in requirements(self.model).of(class_name))
-
-
-def _representatives(usage: Usage, reached: set[str]) -> list[str]:
-    model = usage.model
-    telling = reached | usage.kinds
-    groups: dict[tuple[frozenset[str], str | None], list[str]] = {}
-    for name in model.classes:
-        if not reached.isdisjoint(ancestors := model.ancestors(name)):
-            key = frozenset(telling.intersection(ancestors)), name if name in usage.exact_types else None
-            groups.setdefault(key, []).append(name)
-    return sorted(filter(None, map(requirements(model).cheapest, groups.values())))

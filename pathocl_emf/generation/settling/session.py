@@ -10,7 +10,11 @@ from typing import Any
 
 from pathocl_emf.analysis.clauses import judged_clauses
 from pathocl_emf.analysis.confirmed import confirm, restored_instance
+from pathocl_emf.analysis.defaults import DEFAULT_BOUND, DEFAULT_TIMEOUT
+from pathocl_emf.analysis.limits import Deadline
+from pathocl_emf.analysis.questions import Question
 from pathocl_emf.analysis.replay import definitions_for
+from pathocl_emf.analysis.search import why_hollow
 from pathocl_emf.analysis.situations import describe
 from pathocl_emf.checking.writing import answer_text
 from pathocl_emf.errors import PathOCLError
@@ -58,6 +62,8 @@ class Settlement:
         self._fitting: list[Meaning] = []
         self._question: SettlingQuestion | None = None
         self._is_settled = False
+        # Why there is no situation that the leading rule forbids, if the model is the cause.
+        self._hollow: str | None = None
         self._restore(list(replies), job or Job())
 
     @property
@@ -133,10 +139,18 @@ class Settlement:
         asked = {turn.question.situation.text for turn in turns}
         skipped = [turn.example for turn in turns if turn.reply is Reply.SKIP]
         situation = self._asker.best(fitting, evidence, asked, skipped, job) if fitting else None
+        untested = fitting and situation is None and all(each.allowed for each in evidence)
+        self._hollow = self._why_hollow(fitting[0], job) if untested else None
         self._turns, self._fitting, self._question = turns, fitting, None
-        self._is_settled = bool(fitting) and situation is None
+        self._is_settled = bool(fitting) and situation is None and self._hollow is None
         if situation and len(turns) < self.max_questions:
             self._question = SettlingQuestion(number=len(turns) + 1, situation=situation)
+
+    def _why_hollow(self, rule: Meaning, job: Job) -> str | None:
+        judge, breaking = self._judge, Question(failing=tuple(rule.constraints))
+        return why_hollow(
+            judge.model, breaking, judge.definitions, DEFAULT_BOUND, Deadline(DEFAULT_TIMEOUT, job)
+        )
 
     def _narrowed(self, evidence: Sequence[Evidence], job: Job) -> list[Meaning]:
         """The rules that fit, after a look further afield and around the best of them."""
@@ -204,6 +218,8 @@ class Settlement:
         return tuple(turn.question.number for turn in kept)
 
     def _warnings(self, leader: Meaning, turns: Sequence[_Turn]) -> Iterable[str]:
+        if self._hollow and self._question is None:
+            yield f"no situation could be shown that this rule forbids: {self._hollow}"
         if turns and self._question is None:
             for reply, what in ((Reply.FORBIDDEN, "forbids"), (Reply.ALLOWED, "allows")):
                 if all(turn.reply is not reply for turn in turns):
