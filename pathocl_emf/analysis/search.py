@@ -65,9 +65,9 @@ def why_hollow(
 
 def _why_vacant(model: ClassModel, kind: tuple[str, ...], bound: int, deadline: Deadline) -> str | None:
     """Why no object is of any of some classes. None if one can be."""
-    from pathocl_emf.analysis.counting import why_none
+    from pathocl_emf.analysis.counting import counts
 
-    if cause := why_none(model, kind, deadline):
+    if cause := counts(model).why_none(kind, deadline):
         return cause
     searched = census(model).searched
     if (kind, bound) not in searched:
@@ -218,13 +218,13 @@ class _Search:
 
     def _has_no_subject(self, deadline: Deadline) -> bool:
         """Whether an answer takes an object of a class that is shown to have none, at any size."""
-        from pathocl_emf.analysis.counting import why_none
+        from pathocl_emf.analysis.counting import counts
 
         question, model = self._question, self._model
 
         def is_empty(name: str) -> bool:
             kind = model.descendants(name)
-            return not census(model).can_build(kind, deadline) and bool(why_none(model, kind, deadline))
+            return not census(model).can_build(kind, deadline) and counts(model).rules_out(kind, deadline)
 
         judged = (*question.failing, *(question.holding if question.either_way else ()))
         universal = bool(judged) and not any(clause.existential for clause in judged)

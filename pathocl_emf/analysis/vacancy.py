@@ -32,10 +32,10 @@ class Census:
         self._model = model
         self._usage = Usage(model, [], Definitions(model, []), ())
         self._built: dict[str, bool] = {}
+        # Once a try has failed, the links are counted before any other: a try that cannot succeed is slow.
+        self._is_wary = False
         # For some concrete classes, and a bound: whether a search found an object of any of them.
         self.searched: dict[tuple[tuple[str, ...], int], bool] = {}
-        # For some classes: the associations that are shown to leave them without objects, if any.
-        self.counted: dict[tuple[str, ...], list[str] | None] = {}
 
     def can_build(self, classes: Iterable[str], deadline: Deadline) -> bool:
         """Whether a legal instance with an object of exactly one of some classes is easily had."""
@@ -54,6 +54,8 @@ class Census:
             return True
         sampler = Sampler(self._usage, deadline)
         for sharing in _SHARING if name in needs.possible(name) else ():
+            if self._is_wary and self._is_ruled_out(name, deadline):
+                break
             with suppress(*FAILED_TRY):
                 draft = sampler.draft()
                 draft.sharing, draft.variety, draft.most_objects = sharing, 1 - sharing, _MOST_OBJECTS
@@ -61,7 +63,13 @@ class Census:
                 draft.complete()
                 if draft.instances(name) and is_legal(draft.state):
                     return True
+            self._is_wary = True
         return False
+
+    def _is_ruled_out(self, name: str, deadline: Deadline) -> bool:
+        from pathocl_emf.analysis.counting import counts
+
+        return counts(self._model).rules_out([name], deadline)
 
     def doubtful(self, usage: Usage, deadline: Deadline) -> list[tuple[str, ...]]:
         """Each kind of object that some constraints tell apart and that none was built of, as its classes."""

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pathocl_emf.analysis.counting import why_none
+from pathocl_emf.analysis.counting import counts
 from pathocl_emf.analysis.equivalence import compare, triviality
 from pathocl_emf.analysis.limits import Deadline
 from pathocl_emf.analysis.sampling.sampler import Sampler
@@ -153,6 +153,6 @@ def test_counting_shows_what_no_size_allows(tmp_path):
     causes = []
     for count in (1, 2):
         (path := tmp_path / f"fence{count}.use").write_text(text.format(count))
-        causes.append(why_none(load_model(path), ["Post"], Deadline(60)))
+        causes.append(counts(load_model(path)).why_none(["Post"], Deadline(60)))
     assert causes[0] is None
     assert causes[1].endswith("the multiplicities of `Tops`, `Foots`")
