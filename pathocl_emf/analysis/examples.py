@@ -13,7 +13,7 @@ from pathocl_emf.analysis.limits import Deadline
 from pathocl_emf.analysis.obligations import suite_inquiry
 from pathocl_emf.analysis.questions import Instance, Outcome, Question
 from pathocl_emf.analysis.replay import evaluator_for
-from pathocl_emf.analysis.search import search, undecided_on_fault
+from pathocl_emf.analysis.search import search, undecided_on_fault, why_hollow
 from pathocl_emf.analysis.wording import within
 from pathocl_emf.analysis.workers import Workers
 from pathocl_emf.jobs import Job
@@ -61,6 +61,9 @@ def find_examples(
         _note(good, f"No instance {within(bound)} satisfies it, except those without any {contexts[0]}."),
         _note(bad, f"No instance {within(bound)} breaks it."),
     ]
+    for side, outcome in enumerate((good, bad)):
+        if outcome.found is False and (cause := why_hollow(model, questions[side], known, bound, deadline)):
+            notes[side] = f"{notes[side]} Note that {cause}."
     instances = [good.instance, bad.instance]
     for side, instance in enumerate(instances):
         if suite and instance:

@@ -52,6 +52,12 @@ def _brought_by(usage: Usage, start: str, count: int, associations: Collection[s
             else:
                 number = max(lower, math.ceil(many * lower / max(users, 1)))
                 owned[there] += number
+            if association.has_class and (
+                carrier := needs.cheapest(usage.model.descendants(association.name))
+            ):
+                owned[carrier] += many * lower
+                if carrier not in (*way, here):
+                    waiting.append((carrier, many * lower, None, (*way, here)))
             if there not in (*way, here):
                 waiting.append((there, number, (association, 1 - far), (*way, here)))
     return owned | shared

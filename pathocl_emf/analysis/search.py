@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from pathocl_emf.analysis.defaults import DEFAULT_BOUND, DEFAULT_TIMEOUT
 from pathocl_emf.analysis.definitions import Definitions
-from pathocl_emf.analysis.limits import Deadline, reason_for
+from pathocl_emf.analysis.limits import Deadline, Undecided, reason_for
 from pathocl_emf.analysis.questions import Instance, Outcome, Purpose, Question, object_of
 from pathocl_emf.analysis.replay import answers, definitions_for
 from pathocl_emf.analysis.requirements import requirements
@@ -204,6 +204,7 @@ class _Search:
 
     def _solved(self, usage: Usage, deadline: Deadline, purpose: Purpose) -> Outcome:
         from pathocl_emf.analysis.bounded import BoundedSearch
+        from pathocl_emf.analysis.counting import counts
 
         def solve() -> Outcome:
             bounded = BoundedSearch(usage, self._question, self._bound, deadline, purpose)
@@ -212,7 +213,13 @@ class _Search:
                 return outcome
             if self._has_no_subject(deadline) or self._needs_no_links(usage, deadline.share(0.3)):
                 return outcome
-            return bounded.with_room()
+            try:
+                return bounded.with_room()
+            except Undecided as doubt:
+                # More room is no help to a class that can have no object.
+                kinds = census(self._model).doubtful(usage, deadline)
+                causes = (counts(self._model).why_none(kind, deadline) for kind in kinds)
+                raise Undecided(next(filter(None, causes), str(doubt))) from doubt
 
         return undecided_on_fault(solve)
 

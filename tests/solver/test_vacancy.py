@@ -6,6 +6,7 @@ import pytest
 
 from pathocl_emf.analysis.counting import counts
 from pathocl_emf.analysis.equivalence import compare, triviality
+from pathocl_emf.analysis.examples import find_examples
 from pathocl_emf.analysis.limits import Deadline
 from pathocl_emf.analysis.sampling.sampler import Sampler
 from pathocl_emf.analysis.suite import analyze
@@ -100,6 +101,27 @@ def test_the_solver_makes_room_for_the_parts_that_a_witness_needs(orchard, claus
     assert len(found.witness.state.instances("Wheel")) == 6
     monkeypatch.setattr("pathocl_emf.analysis.bounded._MOST_REQUIRED", 5)
     assert "6 objects of `Wheel`" in compare(orchard, *sides).reason
+
+
+@pytest.mark.parametrize(
+    "links",
+    [
+        "association Gangs between Picker[0, 5] role gang Row[1] role row end",
+        """associationclass Shift between Picker[*] role pickers Row[2] role rows end
+        composition Uses between Shift[1] role shift Basket[2] role baskets end""",
+    ],
+)
+def test_gaps_and_association_classes_get_room_too(tmp_path, clauses, monkeypatch, links):
+    monkeypatch.setattr(Sampler, "answer", lambda *_: None)
+    classes = "class Picker attributes age : Integer end class Row end class Basket end"
+    (path := tmp_path / "harvest.use").write_text(f"model Harvest {classes} {links}")
+    model = load_model(path)
+    sides = clauses(model, "Picker: Picker.allInstances()->isUnique(age)"), clauses(model, "Picker: true")
+    assert compare(model, *sides).verdict == "different"
+
+
+def test_a_missing_example_is_put_down_to_the_model(orchard, clauses):
+    assert TWO_WHOLES in find_examples(orchard, clauses(orchard, "Crate: weight > 3")).violating_note
 
 
 def test_a_rule_is_not_trivial_for_want_of_objects(orchard, clauses):

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Mapping
 from pathocl_emf.analysis.encoding.values import Slot
 from pathocl_emf.analysis.requirements import requirements
 from pathocl_emf.analysis.usage import Usage
+from pathocl_emf.model.elements import GappedMultiplicity
 
 MAX_RAISED = 8
 
@@ -32,6 +33,9 @@ class Layout:
             for position, end in enumerate(association.ends):
                 reached.add(end.class_name)
                 lower = usage.lower_bound(association, position)
+                if isinstance(end.multiplicity, GappedMultiplicity):
+                    # Its last range must be within reach too.
+                    lower = max(each.lower for each in end.multiplicity.ranges)
                 required[end.class_name] += lower + (lower > 1)
                 self.largest_lower = max(self.largest_lower, lower)
         self.slots: list[Slot] = []
