@@ -43,3 +43,4 @@ def test_chart_ranks_ambiguous_phrases_and_keeps_to_its_ceiling():
 
     assert whole(1) == [(5, 0), (7, 0.5)]
     assert whole(0.2) == [(5, 0)]
+    assert grammar.parse(leaves, "SUM", 4, 1, most=5) == []

@@ -107,3 +107,7 @@ def test_any_words_give_valid_ocl_or_a_reason(synthesize, load, words):
     synthesis = synthesize("hotel", " ".join(words), k=3)
     assert bool(synthesis.readings) != bool(synthesis.reason)
     assert all(check_candidate(load("hotel"), r.ocl, Dialect.USE).valid for r in synthesis.readings)
+
+
+def test_a_number_is_never_full(synthesize):
+    assert synthesize("hotel", "The price of a room is full.").readings == ()

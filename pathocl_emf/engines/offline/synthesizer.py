@@ -29,7 +29,8 @@ from pathocl_emf.ocl.tree import Constraint, Dialect
 _MOST_WORDS = 70
 _BEAM = 8
 _MOST_PARSES = 32
-_MOST_STEPS = 14_000
+# These bound the work on a sentence: the phrases that the chart tries, and the choices of the search.
+_MOST_PHRASES, _MOST_STEPS = 12_000, 8_000
 # The dearest reading that is still given: an allowance for the sentence, and one for each of its words.
 _LIMIT, _LIMIT_PER_WORD = 1.4, 0.04
 # A second reading this close to the first is a real rival.
@@ -123,7 +124,8 @@ class Synthesizer:
         """The best reading of each rule, together."""
         parts = []
         for rule in rules:
-            found = self._readings(meanings([(cost, rule)], contexts, replace(search)), tokens)
+            share = replace(search, steps=search.steps // len(rules))
+            found = self._readings(meanings([(cost, rule)], contexts, share), tokens)
             if (best := next(found, None)) is None:
                 return
             parts.append(best)
@@ -185,7 +187,7 @@ def _audited(found: list[Reading], text: str, sentence: Sentence, k: int) -> Syn
 
 
 def _parses(leaves: Leaves, limit: float) -> list[tuple[float, Clause]]:
-    phrases = grammar().parse(leaves.items(), "CLAUSE", _BEAM, limit)
+    phrases = grammar().parse(leaves.items(), "CLAUSE", _BEAM, limit, _MOST_PHRASES)
     whole = [
         (item.cost + rest, item.value)
         for item in phrases

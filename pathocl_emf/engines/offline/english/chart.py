@@ -6,6 +6,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, product
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 # How much dearer than the best phrase of its category and span another one may be.
@@ -61,18 +62,28 @@ class Grammar:
                 _Rule(category, tuple(present[1:]), arguments, build, cost)
             )
 
-    def parse(self, leaves: Sequence[Iterable[Item]], goal: str, beam: int, ceiling: float) -> list[Item]:
-        """The phrases of the category `goal` that begin at the first position, cheapest first."""
+    def parse(
+        self, leaves: Sequence[Iterable[Item]], goal: str, beam: int, ceiling: float, most: float = inf
+    ) -> list[Item]:
+        """The phrases of the category `goal` that begin at the first position, cheapest first.
+
+        There are none if more than `most` phrases have to be tried.
+        """
         chart: list[_Cells] = [{} for _ in range(len(leaves) + 1)]
         for start in reversed(range(len(leaves))):
-            self._fill(chart, start, leaves[start], beam, ceiling)
+            for _ in self._fill(chart, start, leaves[start], beam, ceiling):
+                if (most := most - 1) < 0:
+                    return []
         found = [item for cell in chart[0].get(goal, {}).values() for item in cell]
         return sorted(found, key=lambda item: item.cost)
 
     def _fill(
         self, chart: list[_Cells], start: int, leaves: Iterable[Item], beam: int, ceiling: float
-    ) -> None:
-        """Find every phrase that begins at `start`, short and cheap ones first. Later positions are done."""
+    ) -> Iterator[None]:
+        """Find every phrase that begins at `start`, short and cheap ones first. Later positions are done.
+
+        It yields once for each phrase that it takes from the agenda.
+        """
         order = count()
         agenda: list[tuple[int, float, int, _Rule | None, tuple[Item, ...]]] = [
             (leaf.end, leaf.cost, next(order), None, (leaf,)) for leaf in leaves
@@ -80,6 +91,7 @@ class Grammar:
         heapq.heapify(agenda)
         cells = chart[start]
         while agenda:
+            yield
             end, cost, _, rule, children = heapq.heappop(agenda)
             category = rule.category if rule else children[0].category
             cell = cells.get(category, {}).get(end, [])

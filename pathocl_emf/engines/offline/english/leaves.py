@@ -29,7 +29,6 @@ _PLAIN = (
     | {phrase[0] for phrase in (*FUNCTION_PHRASES, *FILLERS) if len(phrase) == 1}
 )
 _PARTS_OF_PHRASES = {word for phrase in FUNCTION_PHRASES for word in phrase}
-_RANKS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _COMPARING = {p for p, uses in FUNCTION_PHRASES.items() if any(c in ("RELATION", "RELATES") for c, _ in uses)}
 _RATES = frozenset({"annual", "yearly", "monthly", "weekly", "daily", "hourly"})
 _SELECTIVE = frozenset(
@@ -204,8 +203,6 @@ class Leaves:
                 yield Item(category, end, 0, Name(value, (value,)) if category == "VERB" else value)
         if token.word in self._lexicon.whole:
             yield Item("WHOLE", start + 1, 0, token.word)
-        if token.word in _RANKS:
-            yield Item("RANK", start + 1, 0, _RANKS.index(token.word) + 1)
         if token.kind == "number":
             yield Item("NUMBER", start + 1, 0, token.number)
         if token.kind == "text":

@@ -28,7 +28,7 @@ class Noun:
     qualifiers: tuple[Name, ...] = ()
     owner: Phrase | None = None
     modifiers: tuple[Predicate, ...] = ()
-    # "first", "last", "other", "different" or "previous".
+    # "other", or "pair" for any two.
     selector: str = ""
 
 

@@ -209,12 +209,9 @@ def _change(change: s.Change, subject: Expression, discourse: Discourse) -> Term
 
 @holds.register
 def _full(predicate: s.Full, subject: Expression, discourse: Discourse) -> Terms:
-    class_name = t.class_of(subject)
-    groups = (
-        [p for p in discourse.model.properties(class_name).values() if p.many and p.target]
-        if class_name
-        else []
-    )
+    if (class_name := t.class_of(subject)) is None:
+        return
+    groups = [p for p in discourse.model.properties(class_name).values() if p.many and p.target]
     name = predicate.places
     for limit, paid in named_measures(subject, name or LIMIT, discourse):
         if limit.term.type != INTEGER or not isinstance(limit.term, Navigation):

@@ -15,7 +15,7 @@ from pathocl_emf.engines.offline.meaning.reaching import Reached
 from pathocl_emf.engines.offline.meaning.routes import words_of
 from pathocl_emf.english import split_identifier
 from pathocl_emf.model.elements import Class, Property
-from pathocl_emf.model.types import INTEGER, CollectionType, element_type
+from pathocl_emf.model.types import INTEGER
 from pathocl_emf.ocl.tree import Expression
 
 _COUNTERS = frozenset({"no", "number", "count", "maximum", "minimum"})
@@ -127,17 +127,9 @@ def _bound(noun: s.Noun, found: Found, discourse: Discourse) -> Referents:
     if attribute is not None and _is_counter(noun, attribute):
         limit = not {"maximum", "minimum"}.isdisjoint(words_of(attribute.name))
         cost += 0.6 * (not noun.bounds and discourse.in_subject) + 0.4 * limit
-    if noun.selector == "previous":
-        objects, discourse = t.previous(objects), discourse._replace(outcome=True)
-    if noun.selector in ("first", "last"):
-        if not (isinstance(objects.type, CollectionType) and objects.type.kind.ordered):
-            return
-        given = t.conjunction(given, t.defined(objects))
-        objects = t.on_collection(noun.selector, element_type(objects.type), objects)
     many = t.is_many(objects)
     quantifier = found.quantifier or _quantifier(noun, discourse, many=many)
     if many:
-        objects = t.as_set(objects) if noun.selector == "different" else objects
         term, discourse = discourse.fresh(objects)
         collective = isinstance(element, Property) and _is_collective(element, noun.name)
         plural = noun.name.plural or collective or noun.determiner in ("the", "bare")

@@ -40,6 +40,8 @@ class Search:
     quantities: tuple[Number, ...] = ()
     # The priced ways to reach each name from each class, which most readings ask for again.
     options: dict[Hashable, list[Option]] = field(default_factory=dict)
+    # How well each verb names each step, likewise.
+    matches: dict[Hashable, float] = field(default_factory=dict)
 
 
 class Mention(NamedTuple):

@@ -99,7 +99,7 @@ def _queried(noun: s.Noun, source: Expression, discourse: Discourse) -> Referent
 def _present(noun: s.Noun, discourse: Discourse) -> Referents:
     """The context object, a parameter, or something that the sentence has named."""
     pair = noun.selector == "pair" or (noun.bounds == (s.Bound("", s.Number(2)),) and discourse.in_subject)
-    if (noun.determiner in ("count", "one of") and not pair) or noun.selector in ("other", "first", "last"):
+    if (noun.determiner in ("count", "one of") and not pair) or noun.selector == "other":
         return
     definite = noun.determiner == "the"
     if not discourse.knows(discourse.this) and not any(
@@ -316,8 +316,6 @@ def _antecedents(pronoun: s.Pronoun, discourse: Discourse) -> Iterator[tuple[Exp
             yield Variable(discourse.operation.result, "result"), 0
         case "argument" if len(discourse.parameters) == 1:
             yield discourse.parameters[0], 0
-        case "all of them" if discourse.compared is not None:
-            yield discourse.compared, 0
         case "you":
             yield (
                 discourse.this,

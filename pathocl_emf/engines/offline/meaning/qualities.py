@@ -200,7 +200,7 @@ def _kinds(
 ) -> Iterator[tuple[Expression, Expression, Discourse]]:
     """That the subject is of a class, plays a role or has a quality; and the subject as that."""
     kind = t.class_of(subject)
-    if name.wildcard and kind and name.head != "unknown":
+    if name.wildcard and kind:
         yield t.TRUE, subject, discourse
     for sense in name.senses:
         element = sense.element

@@ -47,9 +47,7 @@ def reach(link: Link, name: Name, discourse: Discourse) -> Iterator[tuple[Reache
     if (options := discourse.search.options.get(key)) is None:
         priced = (
             (cost + _route_cost(link, route.steps + last, discourse, element), route, last, element)
-            for cost, route, last, element in nsmallest(
-                12, _options(source, name, link.verb, discourse), key=itemgetter(0)
-            )
+            for cost, route, last, element in _nearest(source, name, link.verb, discourse)
         )
         options = discourse.search.options[key] = nsmallest(6, priced, key=itemgetter(0))
     for cost, route, last, element in options:
@@ -62,13 +60,21 @@ def reach(link: Link, name: Name, discourse: Discourse) -> Iterator[tuple[Reache
                 yield Reached(objects, t.conjunction(given, more), element, None, route.steps + last), paid
 
 
+def _nearest(source: str, name: Name, verb: Name | None, discourse: Discourse) -> list[Option]:
+    """The cheapest ways to a name, before the words around it are weighed."""
+    known, key = discourse.search.options, (source, name, name.wildcard and verb)
+    if key not in known:
+        known[key] = nsmallest(12, _options(source, name, verb, discourse), key=itemgetter(0))
+    return known[key]
+
+
 def _options(source: str, name: Name, verb: Name | None, discourse: Discourse) -> Iterator[Option]:
     if name.wildcard:
         for route in discourse.atlas.neighbours(source):
             # Only the verb can say which link is meant, so it has to name one.
-            fits = min(_matches(verb, route.steps[0], False, discourse), default=inf) if verb else inf
-            cost = 0.0 if name.head == "unknown" else kind_cost(name, route.steps[0].target or "", discourse)
-            vague = inf if name.head == "unknown" else 0.7 if verb and verb.head not in LIGHT_VERBS else 0.2
+            fits = _match(verb, route.steps[0], False, discourse) if verb else inf
+            cost = kind_cost(name, route.steps[0].target or "", discourse)
+            vague = 0.7 if verb and verb.head not in LIGHT_VERBS else 0.2
             yield (
                 route.cost + 0.1 + 0.1 * (not route.many) + cost + (0 if fits < _UNKNOWN_VERB else vague),
                 route,
@@ -99,8 +105,6 @@ def _names_well(name: Name, step: Property, cost: float) -> bool:
 
 def kind_cost(name: Name, class_name: str, discourse: Discourse) -> float:
     """How badly a class suits "somebody" or "something"."""
-    if name.head == "unknown":
-        return inf
     if name.head == "somebody":
         return 0 if discourse.atlas.is_person(class_name) else 0.8
     return 0.4 * (name.head != "anything" and discourse.atlas.is_person(class_name))
@@ -229,8 +233,7 @@ def _route_cost(
     unnamed = (
         s
         for s in steps
-        if s is not named
-        and not (link.verb and min(_matches(link.verb, s, False, discourse), default=inf) < inf)
+        if s is not named and not (link.verb and _match(link.verb, s, False, discourse) < inf)
     )
     marked = sum(discourse.atlas.markedness(step) for step in unnamed)
     marked += 0.1 * sum(map(discourse.atlas.is_partial, steps[1:]))
@@ -258,14 +261,21 @@ def _verb_cost(link: Link, steps: tuple[Property, ...], discourse: Discourse) ->
         unmatched = _VERB_OF_SOMETHING_ELSE
     else:
         unmatched = _UNKNOWN_VERB
-    matches = (cost for step in steps for cost in _matches(verb, step, link.passive, discourse))
-    best = min(matches, default=inf)
+    best = min((_match(verb, step, link.passive, discourse) for step in steps), default=inf)
     # A verb that names a step on the way makes up for the detour.
     return cost + min(unmatched, best) - 0.25 * (best < _WRONG_WAY and len(steps) > 1 and not steps[-1].many)
 
 
 def _is_role(element: Element) -> bool:
     return isinstance(element, Property) and element.target is not None
+
+
+def _match(verb: Name, step: Property, passive: bool, discourse: Discourse) -> float:
+    """What it costs to take a verb as naming a step; infinite if it cannot."""
+    known, key = discourse.search.matches, (verb, step.owner, step.name, passive)
+    if key not in known:
+        known[key] = min(_matches(verb, step, passive, discourse), default=inf)
+    return known[key]
 
 
 def _matches(verb: Name, step: Property, passive: bool, discourse: Discourse) -> Iterator[float]:

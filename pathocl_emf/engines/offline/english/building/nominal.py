@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from fractions import Fraction
 from typing import TypeAlias
 
 from pathocl_emf.engines.offline.english import syntax as s
 from pathocl_emf.engines.offline.english.building.scales import Scale, compared
 from pathocl_emf.engines.offline.lexicon.senses import Name
 from pathocl_emf.model.elements import Property
-from pathocl_emf.model.types import INTEGER, REAL
 
 Bounds: TypeAlias = tuple[s.Bound, ...]
 
@@ -58,10 +56,6 @@ def _is_bare_plural(phrase: s.Phrase) -> bool:
     if isinstance(phrase, s.Arithmetic):
         return _is_bare_plural(phrase.left)
     return isinstance(phrase, s.Noun) and phrase.determiner == "bare" and phrase.name.plural
-
-
-def selected(selector: str, noun: s.Noun) -> s.Noun | None:
-    return None if noun.selector else replace(noun, selector=selector)
 
 
 def determined(determiner: str, noun: s.Noun) -> s.Noun:
@@ -141,11 +135,6 @@ def both_bounds(first: Bounds, second: Bounds) -> Bounds | None:
     return first + second if all(bound.operator for bound in first + second) else None
 
 
-def counted_twice(first: Bounds, noun: s.Noun, connective: str, second: Bounds) -> s.Noun | None:
-    bounds = both_bounds(first, second)
-    return counted(bounds, noun) if bounds and connective == "and" else None
-
-
 def outnumbering(operator: str, noun: s.Noun, standard: s.Phrase) -> s.Noun:
     return counted((s.Bound(operator, standard),), noun)
 
@@ -159,23 +148,6 @@ def numbering(noun: s.Noun, comparison: s.Predicate) -> s.Noun | None:
         outnumbering(comparison.operator, noun, comparison.standard)
         if isinstance(comparison, s.Compare)
         else None
-    )
-
-
-def share_of(operator: str | None, share: Fraction, group: s.Noun) -> s.Noun | None:
-    """ "at least half of the members"."""
-    if share >= 1 or group.bounds or not group.name.plural:
-        return None
-    return outnumbering(operator or "=", group, s.Scaled(share, s.Pronoun("all of them")))
-
-
-def in_ratio(bounds: Bounds, noun: s.Noun, per: float, other: s.Noun) -> s.Noun | None:
-    """ "one guide for every ten visitors"."""
-    if len(bounds) > 1 or not isinstance(figure := bounds[0].standard, s.Number) or not per:
-        return None
-    ratio = Fraction(str(figure.value)) / Fraction(str(per))
-    return outnumbering(
-        bounds[0].operator or ">=", noun, s.Scaled(ratio, s.Aggregate("count", determined("the", other)))
     )
 
 
@@ -195,16 +167,6 @@ def coordinated(left: s.Phrase, connective: str, right: s.Phrase) -> s.Coordinat
 
 def listed(left: s.Phrase, right: s.Phrase) -> s.Coordination | None:
     return None if isinstance(right, s.Coordination) else coordinated(left, ",", right)
-
-
-def sharing_head(
-    determiner: str | None, first: Name, connective: str, second: s.Noun, owner: s.Phrase | None = None
-) -> s.Coordination | None:
-    """ "the start and end dates of a project"."""
-    if not second.qualifiers and len(second.name.lemmas) == 1:
-        return None
-    left = replace(second, qualifiers=(first,)) if second.qualifiers else s.Noun(first)
-    return sharing_complement(determiner, left, connective, second, owner)
 
 
 def sharing_complement(
@@ -237,14 +199,3 @@ def calculated(left: s.Phrase, operator: str, right: s.Phrase) -> s.Arithmetic |
     if isinstance(left, s.Arithmetic) and multiplying and left.operator not in "*/":
         return None
     return s.Arithmetic(operator, left, right)
-
-
-def unknown(name: Name) -> s.Noun:
-    """A noun that the model lacks can be counted where the verb names the link: "borrow five DVDs"."""
-    return s.Noun(replace(name, wildcard=True, lemmas=("unknown",)))
-
-
-def rate(noun: s.Noun, _: Name) -> s.Noun | None:
-    """ "price per day" may be a plain `price`; "loans per day" are not just loans."""
-    element = noun.name.senses[0].element if noun.name.senses else None
-    return noun if isinstance(element, Property) and element.type in (INTEGER, REAL) else None

@@ -58,14 +58,12 @@ def by_margin(bound: str | None, margin: s.Phrase, scale: Scale, standard: s.Phr
     return replace(compared(scale, standard), margin=s.Bound(bound or "=", margin))
 
 
-def between(low: s.Phrase, high: s.Phrase, *, strict: bool = False) -> s.Junction:
+def between(low: s.Phrase, high: s.Phrase) -> s.Junction:
     if isinstance(low, s.Number) and isinstance(high, s.Number) and low.unit is None:
         low = replace(high, value=low.value)
     if isinstance(low, s.Noun) and isinstance(high, s.Noun) and high.determiner == "bare":
         high = replace(high, determiner="the", owner=low.owner and s.THAT)
-    return s.Junction(
-        "and", s.Compare(">" if strict else ">=", low), s.Compare("<" if strict else "<=", high)
-    )
+    return s.Junction("and", s.Compare(">=", low), s.Compare("<=", high))
 
 
 def along(dimension: Name, comparison: s.Predicate) -> s.Predicate | None:

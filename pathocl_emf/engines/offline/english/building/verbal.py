@@ -11,14 +11,12 @@ from pathocl_emf.engines.offline.english.building.nominal import (
     determined,
     modified,
     only,
-    outnumbering,
     owned,
 )
 from pathocl_emf.engines.offline.lexicon.senses import Literal, Name
 from pathocl_emf.model.elements import Property
 
 SUCCESS = s.Statement(s.RESULT, s.State("true"))
-NEEDING = Name("need", ("need",))
 
 
 def passive(verb: Name) -> bool:
@@ -42,35 +40,6 @@ def at_once(predicate: s.Predicate) -> s.Predicate | None:
             else predicate
         )
     return None
-
-
-def relating_twice(verb: Name, first: s.Relate, connective: str, second: s.Relate) -> s.Junction:
-    return s.Junction(connective, replace(first, verb=verb), replace(second, verb=verb))
-
-
-def doing_both(first: Name, second: Name, relation: s.Relate) -> s.Predicate | None:
-    """ "start and end at the same place": where it starts is where it ends."""
-    if not (isinstance(relation.object, s.Noun) and relation.object.determiner in ("same", "different")):
-        return None
-    operator = "=" if relation.object.determiner == "same" else "<>"
-    if relation.object.name.head in ("day", "time", "date", "year"):
-        return s.Compare(operator, s.Measured(s.Pronoun("it"), second), first, temporal=True)
-    one, other = (
-        modified(determined("the", relation.object), s.Inverse(s.THAT, verb)) for verb in (first, second)
-    )
-    return s.Embedded(s.Statement(one, s.Compare(operator, other)))
-
-
-def bound_first(operator: str, preposition: str, number: float, noun: s.Noun) -> s.Relate:
-    return s.Relate(outnumbering(operator, noun, s.Number(number)), None, preposition)
-
-
-def in_series(first: s.Predicate, rest: s.Predicate) -> s.Junction | None:
-    return s.Junction(rest.connective, first, rest) if isinstance(rest, s.Junction) else None
-
-
-def exclusive(first: s.Predicate, second: s.Predicate) -> s.Junction:
-    return s.Junction("xor", first, second)
 
 
 def not_both(predicate: s.Predicate) -> s.Predicate | None:
@@ -103,16 +72,6 @@ def stating(subject: s.Phrase, predicate: s.Predicate) -> s.Statement | None:
     return None if isinstance(subject, s.Number | s.Text) else s.Statement(subject, predicate)
 
 
-def including(group: s.Noun, _: str | None, denial: str | None, member: s.Phrase) -> s.Clause | None:
-    """ "The guests include the host" says that the host is one of the guests."""
-    if not group.name.plural or group.determiner != "the":
-        return None
-    belongs = s.Is(replace(group, determiner="one of"))
-    statement = s.Statement(member, s.Not(belongs) if denial else belongs)
-    anchors = [group.owner, *(m.object for m in group.modifiers if isinstance(m, s.Relate))]
-    return s.Topic(topic, statement) if (topic := next(filter(None, anchors), None)) else statement
-
-
 def allowing(noun: s.Noun) -> s.Existence | None:
     """ "At most three are allowed" is a rule; "three are allowed" may be one; "some are allowed" is not."""
     return (
@@ -122,9 +81,9 @@ def allowing(noun: s.Noun) -> s.Existence | None:
     )
 
 
-def likewise(clause: s.Clause, subject: s.Phrase, connective: str = "and") -> s.Connected | None:
+def likewise(clause: s.Clause, subject: s.Phrase) -> s.Connected | None:
     return (
-        s.Connected(connective, clause, replace(clause, subject=subject))
+        s.Connected("and", clause, replace(clause, subject=subject))
         if isinstance(clause, s.Statement)
         else None
     )
@@ -135,10 +94,6 @@ def conditional(clause: s.Clause, condition: s.Clause) -> s.Connected:
     if isinstance(clause, s.Statement) and isinstance(clause.predicate, s.Only):
         return s.Connected("implies", replace(clause, predicate=clause.predicate.predicate), condition)
     return s.Connected("if", clause, condition)
-
-
-def in_order_to(subject: s.Phrase, demand: s.Predicate, aim: s.Predicate) -> s.Statement:
-    return s.Statement(subject, s.Junction("if", demand, aim))
 
 
 def excepting(subject: s.Phrase, predicate: s.Predicate, exception: s.Phrase) -> s.Statement | None:
@@ -166,10 +121,6 @@ def once(predicate: s.Predicate) -> s.Predicate | None:
     return s.Not(s.Repeatedly(predicate)) if isinstance(predicate, s.Relate) else None
 
 
-def reserved(thing: s.Noun, owners: s.Noun) -> s.Statement:
-    return s.Statement(only(owners), s.Relate(determined("a", thing)))
-
-
 def perfect(_: str, denial: str | None, predicate: s.Predicate) -> s.Predicate | None:
     verb = (
         getattr(predicate, "verb", None)
@@ -181,23 +132,9 @@ def perfect(_: str, denial: str | None, predicate: s.Predicate) -> s.Predicate |
     return s.Not(predicate) if denial else predicate
 
 
-def found_among(group: s.Noun, denied: bool, kind: s.Noun) -> s.Clause:
-    """ "Among the guests there is a doctor"."""
-    counting = replace(
-        group,
-        determiner=kind.determiner if kind.bounds or kind.determiner == "no" else "one of",
-        bounds=kind.bounds,
-    )
-    statement = s.Statement(counting, s.Is(replace(kind, determiner="a", bounds=())))
-    return s.Denial(statement) if denied else statement
-
-
-def so_often(verb: Name, thing: s.Noun | None, bounds: Bounds) -> s.Predicate | None:
+def so_often(verb: Name, bounds: Bounds) -> s.Relate:
     """ "is renewed at most twice" counts the renewals."""
-    if thing is not None and thing.determiner not in ("a", "the", "every", "any"):
-        return None
-    count = s.Relate(counted(bounds, s.Noun(replace(verb, plural=True))))
-    return s.Embedded(s.Statement(thing, count)) if thing else count
+    return s.Relate(counted(bounds, s.Noun(replace(verb, plural=True))))
 
 
 def number_of(noun: s.Noun, predicate: s.Predicate) -> s.Embedded:
@@ -229,3 +166,27 @@ def denied(predicate: s.Predicate) -> s.Not | None:
 def joined(left: s.Predicate, word: str, right: s.Predicate) -> s.Junction | None:
     unclear = word == "and" and isinstance(left, s.Not) and isinstance(right, s.Quality | s.Is)
     return None if unclear else s.Junction(word, left, right)
+
+
+def doing_both(first: Name, second: Name, relation: s.Relate) -> s.Predicate | None:
+    """ "start and end at the same place": where it starts is where it ends."""
+    if not (isinstance(relation.object, s.Noun) and relation.object.determiner in ("same", "different")):
+        return None
+    operator = "=" if relation.object.determiner == "same" else "<>"
+    if relation.object.name.head in ("day", "time", "date", "year"):
+        return s.Compare(operator, s.Measured(s.Pronoun("it"), second), first, temporal=True)
+    one, other = (
+        modified(determined("the", relation.object), s.Inverse(s.THAT, verb)) for verb in (first, second)
+    )
+    return s.Embedded(s.Statement(one, s.Compare(operator, other)))
+
+
+def found_among(group: s.Noun, denied: bool, kind: s.Noun) -> s.Clause:
+    """ "Among the guests there is a doctor"."""
+    counting = replace(
+        group,
+        determiner=kind.determiner if kind.bounds or kind.determiner == "no" else "one of",
+        bounds=kind.bounds,
+    )
+    statement = s.Statement(counting, s.Is(replace(kind, determiner="a", bounds=())))
+    return s.Denial(statement) if denied else statement

@@ -23,25 +23,13 @@ def _nouns(g: Grammar) -> None:
         lambda: nominal.wildcard("somebody", "bare"),
         0.3,
     )
-    g.add("HEAD: thing|things|item|items", lambda: nominal.wildcard("something", "bare"), 0.5)
-    g.add(
-        "HEAD: child|children|kid|kids|adult|adults|minor|minors COMPARISON",
-        lambda age: nominal.modified(nominal.wildcard("somebody", "bare"), age),
-        0.25,
-    )
     g.add("HEAD: NAME META", lambda name, _: s.Noun(name), 0.1)
     g.add("HEAD: META NAME", lambda _, name: s.Noun(name), 0.15)
     g.add("HEAD: NAME HEAD", nominal.qualified, 0.15)
     g.add("HEAD: PARTICIPLE HEAD", nominal.qualified, 0.3)
-    g.add("HEAD: TEXT HEAD", lambda text, noun: nominal.modified(noun, s.Is(text)), 0.3)
     g.add("HEAD: NOT NAME HEAD", lambda _, name, noun: nominal.modified(noun, s.Not(s.Quality(name))), 0.1)
     g.add("HEAD: ADJECTIVE HEAD", lambda quality, noun: nominal.modified(noun, quality), 0.1)
-    g.add("HEAD: HEAD per UNIT", nominal.rate, 0.4)
     g.add("HEAD: NAME JOIN NAME HEAD", nominal.either_quality, 0.2)
-    g.add("HEAD: ORDINAL HEAD", nominal.selected, 0.2)
-    g.add("HEAD: PREVIOUS HEAD", lambda _, noun: nominal.selected("previous", noun), 0.2)
-    g.add("HEAD: other HEAD", lambda noun: nominal.selected("other", noun), 0.05)
-    g.add("HEAD: different|distinct|separate HEAD", lambda noun: nominal.selected("different", noun), 0.1)
     g.add(
         "HEAD: NUMBER NAME HEAD",
         lambda n, unit, noun: nominal.modified(noun, s.Compare("=", s.Number(n, unit))),
@@ -62,7 +50,6 @@ def _nouns(g: Grammar) -> None:
     g.add("NOMINAL: HEAD")
     g.add("NOMINAL: NOMINAL MODIFIER", nominal.attached, 0.02)
     g.add("NOMINAL: HEAD TEXTS", lambda noun, text: nominal.modified(noun, s.Is(text)), 0.1)
-    g.add("NOMINAL: HEAD NUMBER", lambda noun, n: nominal.modified(noun, s.Compare("=", s.Number(n))), 0.4)
     g.add("NOMINAL: HEAD NAME", lambda noun, name: nominal.modified(noun, s.Quality(name)), 0.5)
     g.add("NOUN: NOMINAL", cost=0.05)
     g.add("NOUN: DET NOMINAL", nominal.determined)
@@ -89,14 +76,11 @@ def _nouns(g: Grammar) -> None:
     g.add("ENTITY: PRONOUN", s.Pronoun)
     g.add("NP: ENTITY|VALUE")
     g.add("NP: ONLY NOUN", lambda _, noun: nominal.only(noun))
-    g.add("NP: NOUN only|alone", nominal.only)
     g.add("NP: that|those|one of NP", cost=0.1)
     g.add("NP: NP JOIN NP", nominal.coordinated, 0.15)
     g.add("NP: NP , NP", nominal.listed, 0.05)
     g.add("NP: NP , JOIN NP", nominal.coordinated, 0.15)
     g.add("NP: neither NP nor NP", lambda left, right: s.Coordination("nor", (left, right)))
-    g.add("NP: DET? NAME JOIN HEAD", nominal.sharing_head, 0.25)
-    g.add("NP: DET? NAME JOIN HEAD of|for|in NP", nominal.sharing_head, 0.2)
     g.add("NP: OWNER HEAD JOIN HEAD", nominal.sharing_owner, 0.05)
     g.add("NP: DET? HEAD JOIN the? HEAD of|for|in|on NP", nominal.sharing_complement, 0.05)
     g.add("NP: the same HEAD and HEAD", nominal.sharing_sameness)
@@ -106,7 +90,6 @@ def _counts(g: Grammar) -> None:
     g.add("AMOUNT: NUMBER", lambda n: (s.Bound("", s.Number(n)),), 0.05)
     g.add("AMOUNT: BOUND NUMBER", lambda operator, n: (s.Bound(operator, s.Number(n)),))
     g.add("AMOUNT: NUMBER OR_BEYOND", lambda n, operator: (s.Bound(operator, s.Number(n)),))
-    g.add("AMOUNT: BOUND a|an", lambda operator: (s.Bound(operator, s.Number(1)),), 0.4)
     g.add("AMOUNT: BOUND NAME", lambda operator, name: (s.Bound(operator, s.Noun(name, "the")),), 0.5)
     g.add("AMOUNT: COUNT", lambda text: (s.Bound(text.split()[0], s.Number(1)),))
     g.add(
@@ -130,7 +113,6 @@ def _counts(g: Grammar) -> None:
         "NOUN: NUMBER NOMINAL OR_BEYOND",
         lambda n, noun, op: nominal.counted((s.Bound(op, s.Number(n)),), noun),
     )
-    g.add("NOUN: AMOUNT HEAD JOIN AMOUNT", nominal.counted_twice, 0.1)
     g.add("NOUN: MORE NOMINAL than STANDARD", nominal.outnumbering)
     g.add(
         "NOUN: no MORE NOMINAL than STANDARD",
@@ -140,46 +122,14 @@ def _counts(g: Grammar) -> None:
         "NOUN: BOUND? as many|much NOMINAL as STANDARD",
         lambda op, n, than: nominal.outnumbering(op or "=", n, than),
     )
-    g.add("NOUN: the same number of NOMINAL as STANDARD", lambda n, than: nominal.outnumbering("=", n, than))
-    g.add(
-        "NOUN: enough|sufficient NOMINAL for STANDARD",
-        lambda noun, need: nominal.outnumbering(">=", noun, need),
-    )
-    g.add(
-        "NOUN: enough|sufficient NOMINAL to VERB STANDARD",
-        lambda noun, _, need: nominal.outnumbering(">=", noun, need),
-    )
-    g.add(
-        "NOUN: BOUND? FACTOR NOUN", lambda op, share, group: nominal.share_of(op, Fraction(share), group), 0.1
-    )
-    g.add(
-        "NOUN: BOUND? NUMBER PERCENT of NOUN",
-        lambda op, n, _, group: nominal.share_of(op, Fraction(str(n)) / 100, group),
-        0.1,
-    )
-    g.add("NOUN: most of NOUN", lambda group: nominal.share_of(">", Fraction(1, 2), group), 0.1)
-    g.add("NOUN: AMOUNT NOMINAL for every|each NUMBER NOMINAL", nominal.in_ratio)
-    g.add("NOUN: AMOUNT NOMINAL per NUMBER NOMINAL", nominal.in_ratio)
-    g.add("NOUN: AMOUNT UNIT 's|of HEAD", lambda bounds, _, noun: nominal.counted(bounds, noun), 0.1)
-    g.add("NOUN: AMOUNT STRANGER", lambda bounds, name: nominal.counted(bounds, nominal.unknown(name)), 0.8)
     g.add("NOUN: a number of NOMINAL COMPARISON", nominal.numbering, 0.1)
     g.add("NOUN: NUMBER MORE HEAD than STANDARD", nominal.outnumbering_by)
-    g.add(
-        "NOUN: NUMBER HEAD MORE than STANDARD",
-        lambda n, noun, op, than: nominal.outnumbering_by(n, op, noun, than),
-    )
-    g.add(
-        "NOUN: NUMBER MORE NOMINAL",
-        lambda n, op, noun: nominal.outnumbering_by(n, op, noun, s.Earlier()),
-        0.2,
-    )
     g.add("NOUN: a|an? GREATER NOMINAL than STANDARD", nominal.exceeding, 0.05)
     g.add("NOUN: the same NOMINAL as STANDARD", lambda noun, than: nominal.exceeding(("=", None), noun, than))
     g.add(
         "NOUN: a? different NOMINAL from|than|to STANDARD",
         lambda n, than: nominal.exceeding(("<>", None), n, than),
     )
-    g.add("NP: the same number of NOMINAL", lambda noun: s.Aggregate("same count", noun))
 
 
 def _values(g: Grammar) -> None:
@@ -188,10 +138,8 @@ def _values(g: Grammar) -> None:
     g.add("FIGURE: NUMBER NAME", s.Number, 0.3)
     g.add("FIGURE: NUMBER STRANGER", s.Number, 0.3)
     g.add("FIGURE: NUMBER people|persons|person", lambda n: s.Number(n, Name("people", ("person",))), 0.1)
-    g.add("FIGURE: the? NAME of NUMBER", lambda unit, n: s.Number(n, unit), 0.3)
     g.add("FIGURE: NUMBER PERCENT", lambda n, _: s.Number(n, percent=True))
     g.add("FIGURE: FIGURE a|an|per|/ UNIT", lambda figure, _: figure, 0.05)
-    g.add("FIGURE: the RANK NAME", s.Number, 0.1)
     g.add("FIGURE: NAME NUMBER", lambda unit, n: s.Number(n, unit), 0.4)
     g.add("TEXTS: TEXT")
     g.add("TEXTS: TEXT ,? JOIN TEXTS", nominal.coordinated)
@@ -205,9 +153,7 @@ def _values(g: Grammar) -> None:
     g.add("VALUE: NP TOGETHER", lambda phrase, _: nominal.aggregated("sum", phrase), 0.1)
     g.add("VALUE: NP OPERATOR NP", nominal.calculated, 0.05)
     g.add("VALUE: the difference between|of NP and NP", lambda x, y: s.Arithmetic("difference", x, y))
-    g.add("VALUE: the product of NP and NP", lambda x, y: s.Arithmetic("*", x, y))
     g.add("VALUE: minus|- NOUN", lambda phrase: s.Scaled(Fraction(-1), phrase), 0.1)
-    g.add("VALUE: the negative|negation of? NOUN", lambda phrase: s.Scaled(Fraction(-1), phrase), 0.1)
     g.add("VALUE: FACTOR NP", lambda factor, phrase: s.Scaled(Fraction(factor), phrase))
     g.add("VALUE: NUMBER PERCENT of NP", lambda n, _, phrase: s.Scaled(Fraction(str(n)) / 100, phrase))
     g.add("VALUE: what MEASURED", cost=0.05)
@@ -223,18 +169,11 @@ def _values(g: Grammar) -> None:
         lambda subject, _m, _b, verb, _p: s.Measured(subject, verb),
         0.1,
     )
-    g.add("VALUE: the day|date|time|moment that|when? MEASURED")
-    g.add("VALUE: the day|date|time on|at which MEASURED")
     g.add("VALUE: the SPAN of NP", lambda _, owner: s.Measured(owner, scales.DURATION), 0.3)
     g.add("VALUE: OWNER SPAN", lambda owner, _: s.Measured(owner, scales.DURATION), 0.3)
     g.add("VALUE: DET NAME SPAN", lambda word, name, _: s.Measured(s.Noun(name, word), scales.DURATION), 0.3)
-    g.add("STANDARD: MODAL? fit|fits in|into|on NP", lambda _, room: s.Measured(room, scales.LIMIT))
-    g.add("STANDARD: NP allows|permits|allow|permit", lambda owner: s.Measured(owner, scales.LIMIT), 0.1)
-    g.add("STANDARD: is|are? ALLOWED", lambda _: s.Measured(s.Pronoun("it"), scales.LIMIT), 0.1)
-    g.add("STANDARD: NP HAVE room|space for", lambda owner, _: s.Measured(owner, scales.LIMIT), 0.1)
     g.add("STANDARD: NP|MEASURED")
     g.add("STANDARD: NP does|do|is|are|has|have|allows|permits|allow|permit|specifies|requires|says|states")
     g.add("STANDARD: NP HAVE NOMINAL for?", lambda owner, _, noun: nominal.owned(owner, noun))
     g.add("STANDARD: there is|are NOMINAL", lambda noun: nominal.determined("the", noun))
-    g.add("STANDARD: allowed|permitted by|for|in|on NP", lambda phrase: s.Measured(phrase, scales.LIMIT), 0.1)
     g.add("STANDARD: EARLIER", lambda _: s.Earlier())

@@ -23,7 +23,6 @@ def _modifiers(g: Grammar) -> None:
         lambda noun: s.Relate(nominal.determined("a", noun), None, "of"),
         0.1,
     )
-    g.add("PP: BOUND PREP NUMBER NOMINAL", verbal.bound_first)
     g.add("PP: ONLY PREP NOUN", lambda _, preposition, noun: s.Relate(nominal.only(noun), None, preposition))
     g.add("LACK: WITHOUT NP", lambda _, phrase: s.Not(s.Relate(phrase, None, "with")))
     g.add("MODIFIER: PP|LACK")
@@ -53,11 +52,8 @@ def _modifiers(g: Grammar) -> None:
         0.1,
     )
     g.add("PARTICIPIAL: PARTICIPLE COMPARISON", scales.along)
-    g.add("PARTICIPIAL: PARTICIPLE at|for|to|in|on? FIGURE", lambda verb, n: s.Compare("=", n, verb), 0.1)
     g.add("PARTICIPIAL: PARTICIPLE at|for|to|in|on COMPARISON", scales.along, 0.05)
-    g.add("PARTICIPIAL: PARTICIPLE to it|them", s.Quality, 0.3)
     g.add("PARTICIPIAL: PARTICIPLE", s.Quality, 0.2)
-    g.add("PARTICIPIAL: having NP", s.Relate)
 
 
 def _comparisons(g: Grammar) -> None:
@@ -73,9 +69,7 @@ def _comparisons(g: Grammar) -> None:
     g.add("ORDER: RELATION", lambda operator: (operator, None))
     g.add("ORDER: WHEN", lambda operator: (operator, scales.TIME))
     g.add("ORDER: GREATER than? or equal|equals to|than?", scales.or_equal)
-    g.add("ORDER: ORDER or equal to", scales.or_equal)
     g.add("ORDER: equal to? or ORDER", scales.or_equal)
-    g.add("ORDER: the same as or ORDER", scales.or_equal)
     g.add("ORDER: no ORDER", lambda scale: (scales.negated(scale[0]), scale[1]))
     g.add("ORDER: BOUND? as DEGREE as", scales.as_much)
     g.add("ORDER: BOUND? as much|many|great|high|large|big as", lambda operator: (operator or "=", None))
@@ -89,18 +83,7 @@ def _comparisons(g: Grammar) -> None:
     g.add("COMPARISON: COMPARISON DEGREE", lambda comparison, scale: scales.along(scale[1], comparison))
     g.add("COMPARISON: between NP and NP", scales.between)
     g.add("COMPARISON: from? FIGURE to|through FIGURE", scales.between, 0.05)
-    g.add("COMPARISON: in|within the range of|from|between? NP to|and NP", scales.between)
-    g.add("COMPARISON: on a scale of|from NP to NP", scales.between)
-    g.add(
-        "COMPARISON: DEGREE enough for NP",
-        lambda scale, need: scales.compared(scales.as_much(">=", scale), need),
-    )
-    g.add("COMPARISON: strictly between NP and NP", lambda low, high: scales.between(low, high, strict=True))
     g.add("COMPARISON: BOUND? FIGURE ORDER STANDARD", scales.by_margin, 0.05)
-    g.add(
-        "COMPARISON: ORDER STANDARD by BOUND? NP",
-        lambda order, than, op, n: scales.by_margin(op, n, order, than),
-    )
     g.add(
         "COMPARISON: within FIGURE of|after|from STANDARD",
         lambda n, x: scales.by_margin("<=", n, (">", scales.TIME), x),
@@ -111,8 +94,6 @@ def _comparisons(g: Grammar) -> None:
     g.add("PERIOD: the SPAN of NP", lambda _, owner: owner)
     g.add("PERIOD: the NAME SPAN", lambda name, _: s.Noun(name, "the"))
     g.add("COMPARISON: within|during|inside PERIOD", lambda period: s.Compare("during", period))
-    g.add("COMPARISON: outside of? PERIOD", lambda period: s.Not(s.Compare("during", period)))
-    g.add("COMPARISON: NOT COMPARISON", lambda _, comparison: s.Not(comparison), 0.02)
 
 
 def _complements(g: Grammar) -> None:
@@ -122,14 +103,11 @@ def _complements(g: Grammar) -> None:
     g.add("COMPLEMENT: NAME COMPARISON", scales.along, 0.3)
     g.add("COMPLEMENT: looked|taken|cared after|care|for of? by NP", s.Relate)
     g.add("ADJECTIVE: occupied|populated", lambda: s.State("filled"), 0.3)
-    g.add("COMPLEMENT: NAME PP", lambda name, pp: replace(pp, verb=name), 0.3)
     g.add("COMPLEMENT: NP", s.Is, 0.1)
     g.add("COMPLEMENT: of type|kind|class NAME", s.Quality)
     g.add("COMPLEMENT: for COMPARISON", cost=0.1)
-    g.add("COMPLEMENT: a|an FIGURE code|number|string", lambda figure: s.Compare("=", figure))
     g.add("COMPLEMENT: of COMPARISON", cost=0.1)
     g.add("COMPLEMENT: named|called|titled TEXTS", lambda text: s.Compare("=", text, scales.NAMING))
-    g.add("COMPLEMENT: a|an ADJECTIVE number|integer|value|amount|quantity")
     g.add("COMPLEMENT: a|an number|integer|value COMPARISON")
     g.add("COMPLEMENT: a multiple of NP", lambda phrase: s.Compare("mod", phrase))
     g.add("COMPLEMENT: divisible by NP", lambda phrase: s.Compare("mod", phrase))
@@ -139,18 +117,11 @@ def _complements(g: Grammar) -> None:
         "COMPLEMENT: unique|distinct|different within|in|per|for|among|across|inside|throughout|on|at|to NP",
         lambda phrase: s.State("unique", phrase),
     )
-    g.add(
-        "COMPLEMENT: uniquely? identified by NOUN",
-        lambda noun: s.Relate(nominal.determined("different", noun)),
-    )
     g.add("COMPLEMENT: limited|restricted|capped to|at NOUN", lambda noun: s.Relate(nominal.only(noun)))
-    g.add("COMPLEMENT: allowed|permitted NOUN", s.Relate, 0.1)
     g.add("COMPLEMENT: NOT COMPLEMENT", lambda _, predicate: verbal.denied(predicate))
     g.add("COMPLEMENT: ONLY COMPLEMENT", lambda _, predicate: s.Only(predicate), 0.02)
     g.add("COMPLEMENT: COMPLEMENT ,? JOIN COMPLEMENT", verbal.joined, 0.1)
-    g.add("COMPLEMENT: COMPLEMENT , COMPLEMENT", verbal.in_series, 0.05)
     g.add("COMPLEMENT: neither COMPLEMENT nor COMPLEMENT", lambda x, y: s.Not(s.Junction("or", x, y)))
-    g.add("COMPLEMENT: either? COMPLEMENT or COMPLEMENT ,? but? not|never both", verbal.exclusive)
     g.add("COMPLEMENT: OBLIGED VP", lambda _, predicate: predicate)
     g.add("COMPLEMENT: BARRED VP", lambda _, predicate: s.Not(predicate))
     g.add("COMPLEMENT: BE COMPLEMENT", lambda _, predicate: predicate, 0.05)
@@ -173,62 +144,36 @@ def _verb_phrases(g: Grammar) -> None:
     )
     g.add("VACANCY: a|an|any? SPARE NAME left?", lambda _, name: s.Not(s.Full(name)), 0.15)
     g.add("VACANCY: a|an|any? NAME SPARE", lambda name, _: s.Not(s.Full(name)), 0.15)
-    g.add("VACANCY: any|enough? SPARE? room|space|capacity SPARE?", lambda *_: s.Not(s.Full()), 0.25)
     g.add("VACANCY: no VACANCY", s.Not)
     g.add("VP: HAVE VACANCY", lambda _, vacancy: vacancy)
     g.add("CLAUSE: THERE VACANCY", lambda no, vp: s.Statement(s.Pronoun("it"), s.Not(vp) if no else vp))
     g.add("COMPLEMENT: FULL", lambda _: s.Full(), 0.3)
-    g.add("ADJECTIVE: FULL", lambda _: s.Full(), 0.3)
     g.add(
         "VP: HAVE a|an STATE number of NOMINAL", lambda _, state, noun: verbal.number_of(noun, s.State(state))
-    )
-    g.add(
-        "VP: HAVE VERB? a|an|their|its? NAME for COMPARISON",
-        lambda _h, _v, name, time: scales.along(name, time),
-        0.3,
     )
     g.add("VP: HAVE NP STATE", lambda _, phrase, state: s.Relate(phrase) if state == "defined" else None, 0.1)
     g.add("VP: lack|lacks NP", lambda phrase: s.Not(s.Relate(phrase)))
     g.add("VP: share|shares NP", verbal.sharing)
-    g.add(
-        "VP: share|shares NOUN with NP",
-        lambda noun, other: s.Relate(nominal.exceeding(("=", None), noun, other)),
-    )
     g.add("VP: uniquely? identify|identifies NP", lambda _: s.State("unique"), 0.1)
     g.add("VP: ACTION")
     g.add("ACTION: VERB NP", lambda verb, phrase: s.Relate(phrase, verb))
     g.add("ACTION: VERB PP", lambda verb, pp: replace(pp, verb=verb))
-    g.add("ACTION: VERB PP JOIN PP", verbal.relating_twice, 0.05)
-    g.add("ACTION: take|takes|taking|took part|place PP")
     g.add("ACTION: VERB for|at|to|in|with? COMPARISON", scales.along)
     g.add(
         "ACTION: VERB MORE TOGETHER than STANDARD",
         lambda verb, op, _, than: s.Compare(op, than, verb, summed=True),
     )
     g.add("VP: HAVE COMPARISON", lambda _, comparison: comparison, 0.2)
-    g.add("ACTION: VERB NOUN? TIMES", verbal.so_often, 0.1)
-    g.add("PARTICIPIAL: PARTICIPLE TIMES", lambda verb, times: verbal.so_often(verb, None, times))
+    g.add("PARTICIPIAL: PARTICIPLE TIMES", verbal.so_often)
     g.add("TIMES: AMOUNT times|time")
     g.add("TIMES: BOUND? OFTEN", lambda op, n: (s.Bound(op or "", s.Number(int(n))),))
-    g.add("TIMES: OFTEN OR_BEYOND", lambda n, op: (s.Bound(op, s.Number(int(n))),))
     g.add("ACTION: VERB nothing", lambda verb: s.Compare("=", s.Number(0), verb) if verb.senses else None)
     g.add("ACTION: VERB", s.Quality, 0.2)
     g.add("ACTION: VERB and VERB PP", verbal.doing_both, 0.1)
     g.add("ACTION: VERB LACK", lambda verb, lack: s.Junction("and", s.Quality(verb), lack), 0.1)
     g.add("VP: BE PARTICIPLE LACK", lambda _, verb, lack: s.Junction("and", s.Quality(verb), lack), 0.1)
     g.add("VP: RELATES STANDARD", s.Compare, 0.05)
-    g.add(
-        "VP: RELATES STANDARD by BOUND? NP",
-        lambda op, than, bound, n: scales.by_margin(bound, n, (op, None), than),
-    )
     g.add("VP: PRECEDES STANDARD", lambda operator, than: s.Compare(operator, than, temporal=True))
-    g.add("VP: range|ranges|vary|varies COMPARISON")
-    g.add("VP: FITS NP", lambda _, room: s.Compare("<=", room, summed=True))
-    g.add("VP: FITS NP", lambda _, room: s.Compare("<=", room), 0.2)
-    g.add(
-        "VP: RELATES STANDARD by NP OR_BEYOND",
-        lambda op, than, n, bound: scales.by_margin(bound, n, (op, None), than),
-    )
     g.add("VP: ADDS_UP COMPARISON", lambda _, comparison: scales.summed(comparison))
     g.add("VP: ADDS_UP NP", lambda _, phrase: s.Compare("=", phrase, summed=True))
     g.add("VP: VP TOGETHER", lambda predicate, _: scales.summed(predicate), 0.05)
@@ -238,14 +183,11 @@ def _verb_phrases(g: Grammar) -> None:
         s.Compare,
     )
     g.add("VP: SPELLING")
-    g.add("MODIFIER: SPELLING")
     g.add("VP: STATE_VERB", s.State)
     g.add("VP: overlap|overlaps with? NP", lambda phrase: s.Compare("overlaps", phrase))
     g.add("VP: VP PP", verbal.circumstance, 0.35)
     g.add("VP: VP REPEATEDLY", lambda predicate, _: verbal.repeatedly(predicate))
     g.add("VP: VP ONCE", lambda predicate, _: verbal.once(predicate))
-    g.add("VP: BE? VERB REPEATEDLY PP", lambda _b, verb, _r, pp: s.Repeatedly(replace(pp, verb=verb)))
-    g.add("VP: BE? VERB ONCE PP", lambda _b, verb, _o, pp: verbal.once(replace(pp, verb=verb)))
     g.add("VP: VP per NOMINAL", lambda vp, group: verbal.circumstance(vp, s.Relate(group, None, "per")))
     g.add(
         "VP: BE? ONLY BE? PARTICIPLE PP",

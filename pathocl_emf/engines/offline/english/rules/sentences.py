@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pathocl_emf.engines.offline.english import syntax as s
-from pathocl_emf.engines.offline.english.building import nominal, verbal
+from pathocl_emf.engines.offline.english.building import verbal
 from pathocl_emf.engines.offline.english.chart import Grammar
 
 
@@ -17,25 +17,10 @@ def add_rules(g: Grammar) -> None:
 
 def _clauses(g: Grammar) -> None:
     g.add("CLAUSE: NP VP", verbal.stating)
-    g.add("CLAUSE: NOUN MODAL? NOT? include|includes|contain|contains NP", verbal.including, 0.1)
-    g.add(
-        "CLAUSE: NOUN MODAL? BE RESERVED NOUN",
-        lambda thing, _m, _b, _r, who: verbal.reserved(thing, who),
-        0.1,
-    )
-    g.add("CLAUSE: NOUN BE for NOUN only", lambda thing, _, who: verbal.reserved(thing, who))
     g.add("CLAUSE: among|amongst|of NOUN ,? THERE NOUN", verbal.found_among)
     g.add(
         "CLAUSE: nothing MODAL? BE VERB PREP NP",
         lambda _m, _b, verb, _p, who: s.Statement(who, s.Compare("=", s.Number(0), verb)),
-    )
-    g.add(
-        "CLAUSE: it takes|requires NP to VP",
-        lambda need, aim: verbal.in_order_to(s.YOU, s.Relate(need, verbal.NEEDING), aim),
-    )
-    g.add(
-        "CLAUSE: NOUN BE REQUIRED for|on|in|of NP",
-        lambda need, _b, _r, who: s.Statement(who, s.Relate(need, verbal.NEEDING)),
     )
     g.add(
         "CLAUSE: two NOMINAL VP",
@@ -48,29 +33,15 @@ def _clauses(g: Grammar) -> None:
     g.add("THERE: there MODAL? exist|exists", lambda _: False)
     g.add("THERE: there MODAL? NOT be|exist", lambda _m, _n: True)
     g.add("THERE: there is|are NOT", lambda _: True)
-    g.add("THERE: you|we MODAL? have", lambda _: False)
-    g.add("THERE: you|we MODAL NOT have", lambda _m, _n: True)
     g.add("CLAUSE: THERE NP", lambda denied, phrase: s.Existence(phrase, denied))
-    g.add("CLAUSE: there MODAL ONLY be NOUN", lambda _m, _o, noun: s.Existence(nominal.only(noun)))
-    g.add("CLAUSE: NOUN MODAL? exist|exists", lambda noun, _: s.Existence(noun))
     g.add("CLAUSE: NOUN MODAL? BE ALLOWED", lambda noun, *_: verbal.allowing(noun))
     g.add("CLAUSE: NOUN MODAL? BE REQUIRED", lambda noun, *_: s.Existence(noun), 0.15)
     g.add("CLAUSE: NOUN MODAL? BE FORBIDDEN", lambda noun, *_: s.Existence(noun, denied=True))
-    g.add("CLAUSE: NOUN", verbal.allowing, 0.9)
-    g.add("CLAUSE: it is FORBIDDEN for NP to VP", lambda _, subject, vp: s.Statement(subject, s.Not(vp)))
-    g.add("CLAUSE: it is REQUIRED for NP to VP", lambda _, subject, vp: s.Statement(subject, vp))
-    g.add("CLAUSE: it is FORBIDDEN that CLAUSE", lambda _, clause: s.Denial(clause))
-    g.add("CLAUSE: it is FORBIDDEN to VP", lambda _, vp: s.Statement(s.YOU, s.Not(vp)))
-    g.add(
-        "CLAUSE: NP MODAL ensure|guarantee that CLAUSE", lambda topic, _, clause: s.Topic(topic, clause), 0.1
-    )
     g.add("CLAUSE: PREP NP ,? CLAUSE", lambda _, topic, clause: s.Topic(topic, clause), 0.1)
-    g.add("CLAUSE: NP : CLAUSE", s.Topic, 0.2)
     g.add("CLAUSE: CLAUSE per|for|in|on|within|at NP", lambda clause, topic: s.Topic(topic, clause), 0.3)
     g.add("CLAUSE: CLAUSE ,? JOIN CLAUSE", lambda x, word, y: s.Connected(word, x, y), 0.1)
     g.add("CLAUSE: CLAUSE ;|.|while|whereas CLAUSE", lambda x, y: s.Connected("and", x, y), 0.1)
     g.add("CLAUSE: CLAUSE ,? and so is|are|must|does|do|should NP", verbal.likewise)
-    g.add("CLAUSE: CLAUSE ,? and? neither|nor is|are|must|may|can|does|do|should NP", verbal.likewise)
 
 
 def _conditions(g: Grammar) -> None:
@@ -80,37 +51,17 @@ def _conditions(g: Grammar) -> None:
     g.add("CONDITION: STATE", lambda word: s.Statement(s.Pronoun("it"), s.State(word)), 0.2)
     g.add("CLAUSE: IF CLAUSE ,? then? CLAUSE", lambda _, x, y: s.Connected("implies", x, y))
     g.add("CLAUSE: IF CLAUSE ,? then? CLAUSE ,|;|.? otherwise|else ,? CLAUSE", lambda _, *c: s.Otherwise(*c))
-    g.add(
-        "CLAUSE: IF CLAUSE ,? then? so is|are|must|does|do NP be?",
-        lambda _, x, who: verbal.likewise(x, who, "implies"),
-    )
-    g.add(
-        "CLAUSE: IF CLAUSE ,? then? NP MODAL? BE? too|also",
-        lambda _i, x, who, *_: verbal.likewise(x, who, "implies"),
-        0.1,
-    )
     g.add("CLAUSE: CLAUSE ,? IF CONDITION", lambda x, _, y: verbal.conditional(x, y))
     g.add("CLAUSE: CLAUSE ,? ONLY IF CONDITION", lambda x, _o, _i, y: s.Connected("implies", x, y))
     g.add("CLAUSE: CLAUSE ,? UNLESS CONDITION", lambda x, _, y: s.Connected("unless", x, y))
     g.add("CLAUSE: UNLESS CLAUSE ,? CLAUSE", lambda _, x, y: s.Connected("implies", s.Denial(x), y))
     g.add("CLAUSE: CLAUSE ,? IFF CLAUSE", lambda x, _, y: s.Connected("iff", x, y))
-    g.add("CLAUSE: CLAUSE implies|means that? CLAUSE", lambda x, y: s.Connected("implies", x, y))
     g.add(
         "CLAUSE: NP ,? IF CONDITION ,? VP",
         lambda who, _, x, vp: verbal.conditional(s.Statement(who, vp), x),
         0.1,
     )
-    g.add("CLAUSE: NP VP to VP", verbal.in_order_to, 0.2)
-    g.add("CLAUSE: NP VP in order to VP", verbal.in_order_to)
-    g.add("CLAUSE: NP VP before CLAUSE", lambda who, vp, x: s.Connected("if", s.Statement(who, vp), x), 0.4)
-    g.add("CLAUSE: to VP ,? NP VP", lambda aim, who, vp: verbal.in_order_to(who, vp, aim), 0.1)
-    g.add("CLAUSE: in order to VP ,? NP VP", lambda aim, who, vp: verbal.in_order_to(who, vp, aim))
-    g.add(
-        "CLAUSE: for NP to VP ,? CLAUSE", lambda who, vp, x: s.Connected("implies", s.Statement(who, vp), x)
-    )
-    g.add("CLAUSE: before CLAUSE ,? CLAUSE", lambda x, y: s.Connected("implies", x, y), 0.1)
     g.add("EXCEPTION: except|excluding|besides for|in? NP")
-    g.add("EXCEPTION: with the exception of NP")
     g.add("EXCEPTION: other|apart than|from NP")
     g.add("MODIFIER: EXCEPTION", lambda phrase: s.Not(s.Is(phrase)))
     g.add("CLAUSE: NP VP ,? EXCEPTION", verbal.excepting, 0.05)
@@ -129,47 +80,31 @@ def _operations(g: Grammar) -> None:
     g.add("CALL: EVENT")
     g.add("CALL: EVENT BE called|invoked|executed|made|done|performed", lambda event, _: event)
     g.add("CALL: EVENT HAVE been called|invoked|executed|made|done|performed", lambda event, _: event)
-    g.add("CALL: EVENT runs|completes|returns|finishes|succeeds|ends")
-    g.add(
-        "CALL: CALL with NP",
-        lambda call, np: replace(call, predicate=s.Circumstance(call.predicate, "with", np)),
-    )
     g.add("CLAUSE: IF|PREP CALL ,? then? CLAUSE", lambda _, call, x: s.Connected("implies", call, x))
     g.add("CLAUSE: before|following CALL ,? CLAUSE", lambda call, x: s.Connected("implies", call, x))
     g.add("CLAUSE: CLAUSE IF|PREP CALL", lambda x, _, call: s.Connected("implies", call, x), 0.1)
-    g.add("CLAUSE: CLAUSE before CALL", lambda x, call: s.Connected("implies", call, x), 0.1)
     g.add("CLAUSE: EVENT MODAL? EFFECT", lambda event, _, effect: s.Connected("causes", event, effect))
     g.add("CLAUSE: EVENT MODAL? DEMAND", lambda event, _, demand: s.Connected("implies", event, demand))
-    g.add("CLAUSE: EFFECT", cost=0.6)
     g.add("POSSIBLE: EVENT MODAL? BE ALLOWED", lambda event, *_: event)
     g.add("POSSIBLE: EVENT MODAL be called|invoked|executed|made|done|performed", lambda event, _: event)
     g.add("ONLY_POSSIBLE: POSSIBLE ONLY", lambda event, _: event)
     g.add("ONLY_POSSIBLE: EVENT MODAL? BE? ONLY BE? ALLOWED", lambda event, *_: event)
     g.add("ONLY_POSSIBLE: EVENT MODAL ONLY be called|invoked|executed|made|done", lambda event, *_: event)
     g.add("CLAUSE: ONLY_POSSIBLE IF CLAUSE", lambda event, _, x: s.Connected("implies", event, x))
-    g.add("CLAUSE: ONLY_POSSIBLE PREP NOUN", lambda call, _, x: s.Statement(nominal.only(x), call.predicate))
-    g.add(
-        "CLAUSE: EVENT BE FORBIDDEN IF CLAUSE",
-        lambda event, _b, _f, _i, x: s.Connected("implies", event, s.Denial(x)),
-    )
     g.add("EFFECT: CHANGE NP", lambda sign, target: s.Statement(target, s.Change(sign)), 0.4)
     g.add("EFFECT: CHANGE NP by NP", lambda sign, target, by: s.Statement(target, s.Change(sign, by)))
     g.add(
         "EFFECT: brings|puts|takes|pushes|moves|shifts NP DIRECTION by NP",
         lambda target, sign, by: s.Statement(target, s.Change(sign, by)),
     )
-    g.add("EFFECT: leaves|gives NP with? NOUN", lambda who, what: s.Statement(who, s.Relate(what)), 0.1)
-    g.add("EFFECT: means|ensures|guarantees that? CLAUSE")
     g.add(
         "EFFECT: MOVE NP to|from|into|in|on|off|onto NP",
         lambda sign, x, to: s.Statement(to, s.Change(sign, x)),
     )
     g.add("EFFECT: SETS NP to|as|into? COMPLEMENT", lambda _, target, state: s.Statement(target, state))
-    g.add("EFFECT: clears|empties NP", lambda target: s.Statement(target, s.State("empty")))
     g.add("EFFECT: NOT change|alter|affect NP", lambda _, target: s.Statement(target, s.State("unchanged")))
     g.add("EFFECT: RETURNS NP", lambda _, phrase: s.Statement(s.RESULT, s.Is(phrase)))
     g.add("EFFECT: RETURNS whether|if CLAUSE", lambda _, x: s.Connected("iff", verbal.SUCCESS, x))
-    g.add("EFFECT: RETURNS true IF|IFF CLAUSE", lambda _r, _i, x: s.Connected("iff", verbal.SUCCESS, x))
     g.add("DEMAND: requires|require|needs|need that? CLAUSE")
     g.add("DEMAND: requires|require|needs|need NP to VP", s.Statement)
     g.add("DEMAND: requires|require|needs|need|takes|take NP", s.Existence, 0.1)
@@ -179,10 +114,4 @@ def _operations(g: Grammar) -> None:
     g.add("CHANGING: CHANGE by exactly? NP", s.Change)
     g.add("VP: CHANGING")
     g.add("COMPLEMENT: CHANGING")
-    g.add("COMPLEMENT: changed|reset|switched|updated to|into COMPLEMENT")
     g.add("VP: NOT change", lambda _: s.State("unchanged"))
-    g.add(
-        "CLAUSE: NP MODAL? HAVE? BE MOVE to|from|into NP",
-        lambda x, _m, _h, _b, sign, to: s.Statement(to, s.Change(sign, x)),
-        0.1,
-    )
