@@ -17,6 +17,7 @@ from pathocl_emf.analysis.search import search, undecided_on_fault
 from pathocl_emf.analysis.shapes import Shapes
 from pathocl_emf.analysis.usage import Usage
 from pathocl_emf.errors import PathOCLError
+from pathocl_emf.generation.enforcement import rests_on_model
 from pathocl_emf.jobs import Job
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.ocl.printer import print_constraint
@@ -74,6 +75,7 @@ class Meanings:
         self._definitions = definitions_for(model)
         self._shapes = Shapes()
         self._trivial: dict[_Spelling, str | None] = {}
+        self._enforced: set[_Spelling] = set()
         self._same: dict[frozenset[_Spelling], bool] = {}
         self._instances: list[Instance] = []
         # z3 runs on threads of its own, so the time is that of the process.
@@ -105,8 +107,15 @@ class Meanings:
             if (is_answer or self._has_time(_SHARE_FOR_TRIVIALITY)) and not self._is_seen_both_ways(clauses):
                 seconds = _ANSWER_SECONDS if is_answer else self._seconds()
                 verdict = triviality(self._model, clauses, timeout=seconds, job=self._job)
+                if verdict == "always" and rests_on_model(self._model, clauses, seconds, self._job):
+                    verdict = None
+                    self._enforced.add(key)
             self._trivial[key] = verdict and _TRIVIAL[verdict]
         return self._trivial[key]
+
+    def is_enforced(self, clauses: Clauses) -> bool:
+        """Whether `why_trivial` has found that the model sees to them by itself."""
+        return self._spelling(clauses) in self._enforced
 
     def same(self, first: Clauses, second: Clauses) -> bool:
         if len(key := frozenset(map(self._spelling, (first, second)))) == 1:

@@ -108,6 +108,14 @@ def test_what_is_always_or_never_true_is_dropped(generate, endpoint):
     ]
 
 
+@pytest.mark.parametrize("body", ["self.origin <> null", "self.airline.flights->includes(self)"])
+def test_what_the_model_enforces_is_an_answer_with_a_warning(generate, endpoint, body):
+    endpoint.respond = in_turn(f"context Flight inv: {body}")
+    (row,) = generate("-k", "1", sentence="A flight has its place in the schedule.").rows
+    assert row["ocl"] == row["suggestions"][0]["ocl"] == f"context Flight inv: {body}"
+    assert "already enforces" in row["warnings"][0]
+
+
 def test_a_comparison_that_compiles_and_never_holds_is_mended_or_dropped(pathocl, endpoint, tmp_path):
     model = tmp_path / "cards.use"
     model.write_text("model M enum Color {gold, red} class Card attributes color : Color fee : Integer end")
