@@ -81,9 +81,11 @@ class _Guarder:
                 left, right = node.source, node.arguments[0]
                 # Either side decides where it can, even if the other one fails.
                 beside_right = self._knowing(self._facts(right, node.name == "and"))
-                beside_left = self._knowing(self._facts(left, node.name != "or"))
+                tested = self._facts(left, node.name != "or")
+                # `a = null or ...` is no choice between two demands: it says `a <> null implies ...`.
+                is_choice = node.name == "or" and not tested
                 left = beside_right.formula(left, demanded=demanded and node.name == "and")
-                right = beside_left.formula(right, demanded=demanded and node.name != "or")
+                right = self._knowing(tested).formula(right, demanded=demanded and not is_choice)
                 return replace(node, source=left, arguments=(right,))
             case Call(family="Boolean", name="not"):
                 return replace(node, source=self.formula(node.source, demanded=False))

@@ -250,6 +250,11 @@ def test_a_null_test_that_cannot_fail(campus, text, warned):
         ("nickname.size() <= 9", "self.nickname <> null implies self.nickname.size() <= 9"),
         ("nickname.size() > 0", "self.nickname <> null and self.nickname.size() > 0"),
         ("nickname = null or nickname.size() > 2", "self.nickname = null or self.nickname.size() > 2"),
+        (
+            "mentor = null or mentor.credits > 2",
+            "self.mentor = null or (self.mentor.credits <> null implies self.mentor.credits > 2)",
+        ),
+        ("age > 9 or credits > 2", "self.age > 9 or self.credits <> null and self.credits > 2"),
         ("mentor <> self and age > 0", "self.mentor <> self and self.age > 0"),
         ("mentor.age > age", "self.mentor <> null implies self.mentor.age > self.age"),
         ("mentor?.age > 1", "self.mentor <> null implies self.mentor.age > 1"),
