@@ -163,7 +163,7 @@ class Meanings:
             # Two large counts differ only on a large instance, for which there may have been no time.
             if any(map(_has_large_number, question.constraints)):
                 raise
-        return Outcome(found=False if sampler.judged >= _ENOUGH_SAMPLES else None)
+        return Outcome(found=False if sampler.judged >= _ENOUGH_SAMPLES and not sampler.unseen else None)
 
     def _is_seen_both_ways(self, clauses: Clauses) -> bool:
         """Whether the known instances show objects that obey some invariants, and others that break them."""

@@ -23,3 +23,11 @@ def test_generated_instances_tell_near_misses_apart(models, first, second, same)
     pair = (check_candidate(model, f"context Flight inv: {body}", Dialect.USE) for body in (first, second))
     meanings = Meanings(model, Job(), Patience(question=20, sentence=60, trusts_samples=True))
     assert meanings.same(*(checked.constraints for checked in pair)) is same
+
+
+def test_instances_without_an_object_of_the_context_make_no_two_rules_the_same(tmp_path):
+    (path := tmp_path / "pests.use").write_text("model Pests abstract class Pest attributes legs:Integer end")
+    model = load_model(path)
+    pair = (check_candidate(model, f"context Pest inv: legs = {n}", Dialect.USE) for n in (6, 8))
+    meanings = Meanings(model, Job(), Patience(question=20, sentence=60, trusts_samples=True))
+    assert not meanings.same(*(checked.constraints for checked in pair))

@@ -53,6 +53,8 @@ class Sampler:
         # How many instances `answer` has judged, and the most objects in one.
         self.judged = self.largest = 0
         self._objects_judged = 0
+        # The context classes of which none of those instances had an object.
+        self.unseen = set(usage.contexts)
 
     @classmethod
     def of(
@@ -153,6 +155,7 @@ class Sampler:
 
     def _count(self, state: State) -> None:
         self.judged += 1
+        self.unseen = {name for name in self.unseen if not state.instances(name)}
         self._objects_judged += len(state.objects)
         self.largest = max(self.largest, len(state.objects))
 
