@@ -97,7 +97,7 @@ def number_mismatches(
     named = {n.value for name in names for n in find_numbers(" ".join(split_identifier(name)) + " ; " + name)}
     found, explained = [], set()
     for number in numbers:
-        fitting = [use for use in uses if _says(use, number)]
+        fitting = [use for use in uses if _says(use, number)] or _ratio(uses, number)
         if _FORBIDDEN_COUNT.search(sentence[: number.span[0]]):
             # "cannot have three" allows two.
             fitting += [use for use in uses if not use.measures and use.value == number.value - 1]
@@ -135,6 +135,13 @@ def _says(use: NumberUse, number: Number) -> bool:
     return any(isclose(use.value, value, rel_tol=1e-3 if value.denominator > 1 else 0) for value in values)
 
 
+def _ratio(uses: Sequence[NumberUse], number: Number) -> list[NumberUse]:
+    """The factors of `* 2 / 3`, which say two thirds only together."""
+    parts = set(number.value.as_integer_ratio())
+    found = [use for use in uses if use.role == "factor" and use.value in parts]
+    return found if {use.value for use in found} == parts else []
+
+
 def _values(number: Number, use: NumberUse) -> list[Fraction]:
     """The literals that would say a number at the place of a use."""
     value, percent = number.value, number.unit is not None and number.unit.name == "percent"
@@ -143,7 +150,7 @@ def _values(number: Number, use: NumberUse) -> list[Fraction]:
     if use.role == "factor":
         if percent:
             return [value, 100 + value, 100 - value, value / 100, 1 + value / 100, 1 - value / 100]
-        return [value, Fraction(value.numerator), Fraction(value.denominator)]
+        return [value]
     if not use.measures:
         if percent:
             return [value, value / 100]

@@ -43,6 +43,9 @@ def doses(tmp_path_factory):
         ("an adult", "age >= 18", "invented"),
         ("the code is A 12", "code = 'A 12'", ""),
         ("half the weight", "price <= weight / 2", ""),
+        ("two thirds of the weight", "price <= weight * 2 / 3", ""),
+        ("two thirds of the weight", "price <= weight * 2", "dropped invented"),
+        ("at most 1,5", "price <= weight * 2", "dropped invented"),
     ],
 )
 def test_numbers_against_the_sentence(doses, sentence, ocl, kinds):
