@@ -39,9 +39,7 @@ def trials(samples: Iterable[Sample], network: Network, encoder: MiniLM) -> list
         words = read_words(sample.english)
         pool = Pool(catalogue_of(sample.model), network, words, given, synthesis, CANDIDATES, encoder)
         keys = {meaning_key(rule, sample.model) for rule in rules}
-        found.append(
-            Trial([signs(pool, c) for c in pool.candidates], [c.key in keys for c in pool.candidates])
-        )
+        found.append(Trial(signs(pool), [c.key in keys for c in pool.candidates]))
     return found
 
 

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from benchmarks.keyless.course import Course
-from benchmarks.keyless.lessons import Lesson
+from benchmarks.keyless.lessons import STEPS, Lesson
 from benchmarks.keyless.muon import Muon
 from benchmarks.keyless.torch_layers import TorchLayers
 from pathocl_emf.engines.offline.ranking.network import VOCABULARY, Batch, Steps, encode, scores
@@ -36,10 +36,17 @@ def vocabulary_of(lessons: Sequence[Lesson]) -> list[str]:
 
 
 def fit(
-    course: Course, vocabulary: Sequence[str], passes: int, checkpoint: Path, checks: Sequence[Lesson]
+    course: Course,
+    vocabulary: Sequence[str],
+    passes: int,
+    checks: Sequence[Lesson],
+    work: Path,
+    member: int,
 ) -> TorchLayers:
-    """It goes on from `checkpoint` if there is one, and prints the share of right `checks` on the way."""
-    torch.manual_seed(0)
+    """One member. It goes on from its checkpoint in `work`, and prints the share of right `checks`."""
+    checkpoint = work / f"member{member}.pt"
+    torch.manual_seed(member)
+    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     ids = {word: place for place, word in enumerate(vocabulary)}
     layers = TorchLayers()
@@ -52,9 +59,12 @@ def fit(
             part.load_state_dict(state)
     for number in range(done, passes):
         for seed in (random.seed, np.random.seed, torch.manual_seed):
-            seed(number)
+            seed(1000 * member + number)
         layers.train()
-        batches, losses = list(_batches(course.one_pass(number / passes, random.Random(number)))), []
+        batches, losses = (
+            list(_batches(course.one_pass(number / passes, random.Random(1000 * member + number)))),
+            [],
+        )
         for place, batch in enumerate(batches, 1):
             loss, _ = _outcome(layers, batch, ids)
             layers.zero_grad()
@@ -66,7 +76,8 @@ def fit(
             losses.append(loss.item())
         torch.save([number + 1, *(part.state_dict() for part in parts)], checkpoint)
         right = _right(layers, checks, ids)
-        print(f"{number + 1}: {time.process_time():.0f} s, loss {np.mean(losses):.2f}, {right}", flush=True)
+        state = f"{time.process_time():.0f} s, loss {np.mean(losses):.2f}, {right}"
+        print(f"member {member}, pass {number + 1}: {state}", flush=True)
     return layers
 
 
@@ -130,7 +141,10 @@ def _outcome(layers: TorchLayers, lessons: Sequence[Lesson], ids: Mapping[str, i
         if x.context >= 0 and (random.random() if layers.training else 0.5) < x.told:
             given[row, x.context] = 1
             offered[row, 0, len(KEYWORDS) :] = given[row] > 0
-    inputs = map(_padded, zip(*(x.inputs for x in lessons), strict=True))
+    padded = map(_padded, zip(*(x.inputs for x in lessons), strict=True))
+    inputs = (
+        array if step in (0, 1) else array.mul_(step) for array, step in zip(padded, STEPS, strict=True)
+    )
     present = _padded([np.ones(len(x.words)) for x in lessons])
     encoded = encode(layers, Batch._make([*inputs, words, present, targets, given]))
 

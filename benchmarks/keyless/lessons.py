@@ -20,6 +20,9 @@ from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.retrieval.encoder import MiniLM, Vectors, load_minilm
 from pathocl_emf.retrieval.linker import Indices, Kind
 
+# Lessons keep their inputs in a byte each, as multiples of these steps. With 0 they are half floats.
+STEPS = (0, 1, 1 / 60, 1 / 400, 1, 1)
+
 
 class Lesson(NamedTuple):
     model: str
@@ -45,11 +48,10 @@ class BatchingEncoder(MiniLM):
 
     def prepare(self, sentences: Iterable[str]) -> None:
         """Encode sentences and their words in batches, which is several times faster than one by one."""
-        sentences = set(sentences)
-        self(list({term.word for sentence in sentences for term in read_words(sentence).terms}))
-        new = sorted(
-            {tuple(self._tokenize(sentence).ids) for sentence in sentences} - set(self._known), key=len
-        )
+        read = [read_words(sentence) for sentence in set(sentences)]
+        self(list({term.word for words in read for term in words.terms}))
+        tokens = {tuple(self._tokenize(words.spaced).ids) for words in read}
+        new = sorted((ids for ids in tokens if ids not in self._known), key=len)
         for length, alike in groupby(new, len):
             texts, size = list(alike), 1024 // length
             for start in range(0, len(texts), size):
@@ -121,7 +123,7 @@ def _arrays(sample: Sample, evidence: Evidence, rows: Indices, way: Sequence[Tak
     return Lesson(
         sample.model.path or sample.model.name,
         tuple(word.text for word in evidence.words.words),
-        Inputs._make(a if a.dtype == np.bool_ else a.astype(np.float16) for a in inputs),
+        Inputs._make(map(_small, inputs, STEPS)),
         np.array([taken.action for taken in way]),
         np.array([SITES.index(taken.choice.site) for taken in way]),
         np.array([ROLES.index(taken.choice.role) for taken in way]),
@@ -130,3 +132,7 @@ def _arrays(sample: Sample, evidence: Evidence, rows: Indices, way: Sequence[Tak
         context,
         0.8 if sample.remark else 0.2,
     )
+
+
+def _small(array: np.ndarray, step: float) -> np.ndarray:
+    return np.rint(array / step).clip(-127, 127).astype(np.int8) if step else array.astype(np.float16)

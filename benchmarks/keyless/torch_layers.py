@@ -50,6 +50,9 @@ class TorchLayers(nn.Module):  # type: ignore[misc]  # mypy skips torch.
     def softmax(self, x: Tensor) -> Tensor:
         return x.softmax(-1)
 
+    def equal(self, x: Tensor, value: int) -> Tensor:
+        return (x == value).float()
+
     def largest(self, x: Tensor, axis: int) -> Tensor:
         return x.max(axis).values
 

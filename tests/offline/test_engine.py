@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pathocl_emf.engines.offline import OfflineEngine
+from pathocl_emf.engines.offline.wording import defines
 from pathocl_emf.formats.loading import load_model
 from pathocl_emf.ocl.checker import check_candidate
 from pathocl_emf.ocl.dialects import Dialect
@@ -150,6 +151,19 @@ def test_a_definition_of_a_derived_feature_is_a_derivation(propose):
     assert propose(sentence).answer.ocl == "context Kennel::full : Boolean derive: self.animals->size() >= 10"
     for kept in (propose(sentence, "Kennel"), propose(sentence, dialect=Dialect.USE)):
         assert kept.answer.ocl == "context Kennel inv: self.full = (self.animals->size() >= 10)"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "both_ways"),
+    [
+        ("Full kennels are the kennels that have 10 animals.", True),
+        ("A full kennel is defined as having 10 animals.", True),
+        ("A full kennel is the home of 10 animals.", False),
+        ("A computed total is derived.", False),
+    ],
+)
+def test_only_a_definition_holds_both_ways(sentence, both_ways):
+    assert defines(sentence) == both_ways
 
 
 def test_two_rules_give_two_constraints(propose):

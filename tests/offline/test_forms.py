@@ -6,7 +6,7 @@ from pathocl_emf.engines.offline.ranking.catalogue import Catalogue
 from pathocl_emf.engines.offline.ranking.choices import Builder
 from pathocl_emf.engines.offline.ranking.derivation import derivation
 from pathocl_emf.engines.offline.ranking.normalising import Unusual, normalised
-from pathocl_emf.engines.offline.ranking.sameness import meaning_key
+from pathocl_emf.engines.offline.ranking.sameness import is_idle, meaning_key
 from pathocl_emf.engines.offline.ranking.targets import Targets
 from pathocl_emf.engines.offline.ranking.words import read_words
 from pathocl_emf.engines.offline.ranking.writing import written
@@ -21,6 +21,7 @@ class Fruit attributes weightG:Integer ripeness:Ripeness end
 class Pear < Fruit attributes soft:Boolean end
 composition Bears between Tree[1] role tree Fruit[*] role fruits end
 """
+ALL_DIFFER = "Fruit inv: tree.fruits->isUnique(weightG)"
 
 
 @pytest.fixture(scope="module")
@@ -86,6 +87,10 @@ def test_other_meanings_have_other_keys(model, first, second):
             "Tree inv: fruits->forAll(a, b | a <> b and a.weightG = b.weightG implies a.ripeness <> "
             "b.ripeness)",
         ),
+        (
+            "",
+            "Tree inv: fruits->forAll(a, b | a <> b and a.ripeness = b.ripeness implies a.tree <> b.tree)",
+        ),
         ("half", "Fruit inv: weightG * 2 <= tree.heightCm"),
         ("'a'", "Tree inv: if old then tag = 'a' else fruits->isEmpty() endif"),
         ("", "Tree::grow(cm : Integer) post: heightCm = heightCm@pre + cm"),
@@ -102,3 +107,55 @@ def test_the_choices_lead_to_an_equivalent_constraint(model, sentence, ocl):
 def test_what_the_form_cannot_say_is_refused(model):
     with pytest.raises(Unusual):
         normalised(*checked(model, "Tree inv: fruits->iterate(f; n : Integer = 0 | n + 1) > 2"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Fruit inv: tree <> null implies tree.old", "Fruit inv: tree.old"),
+        ("Fruit inv: tree = null or tree.old", "Fruit inv: tree.old"),
+        ("f : Fruit inv: if f.weightG > 3 then false else true endif", "Fruit inv: weightG <= 3"),
+        ("Fruit inv: tree.fruits->select(o | o.weightG = self.weightG)->size() = 1", ALL_DIFFER),
+        ("Fruit inv: tree.fruits->forAll(o | o <> self implies o.weightG <> self.weightG)", ALL_DIFFER),
+        (
+            "Tree inv: Fruit.allInstances()->exists(f | self.fruits->includes(f) and f.weightG > 3)",
+            "Tree inv: Fruit.allInstances()->exists(f | f.weightG > 3 and f.tree = self)",
+        ),
+    ],
+)
+def test_a_key_passes_over_guards_and_the_end_that_a_link_is_seen_from(model, first, second):
+    assert key(model, first) == key(model, second)
+
+
+@pytest.mark.parametrize(
+    ("given", "safe"),
+    [
+        ("Fruit inv: oclAsType(Pear).soft", "Fruit inv: oclIsKindOf(Pear) and oclAsType(Pear).soft"),
+        ("Fruit inv: oclIsKindOf(Pear) and oclAsType(Pear).soft", None),
+        ("Fruit inv: oclIsKindOf(Pear) implies oclAsType(Pear).soft", None),
+        ("Fruit inv: not oclIsKindOf(Pear) or oclAsType(Pear).soft", None),
+        ("Tree inv: heightCm <> null implies heightCm > 2", None),
+    ],
+)
+def test_a_cast_is_written_with_one_test_and_a_guard_stays(model, given, safe):
+    text = written(normalised(*checked(model, given)), model, Dialect.USE)
+    assert text.count("oclIsKindOf") == text.count("oclAsType")
+    assert (
+        compare(model, checked(model, text), checked(model, safe or given), bound=2).verdict == "equivalent"
+    )
+
+
+@pytest.mark.parametrize(
+    ("ocl", "idle"),
+    [
+        ("old implies old and heightCm > 2", True),
+        ("old and heightCm > 2 implies old", True),
+        ("heightCm > 2 and heightCm <= 2", True),
+        ("fruits->includesAll(fruits->selectByKind(Pear))", True),
+        ("fruits->includes(fruits->asSequence()->first())", True),
+        ("heightCm <= heightCm * 2", True),
+        ("heightCm > 2 and heightCm <= 9", False),
+    ],
+)
+def test_a_rule_that_repeats_or_contradicts_itself_is_idle(model, ocl, idle):
+    assert is_idle(normalised(*checked(model, f"Tree inv: {ocl}"))) == idle

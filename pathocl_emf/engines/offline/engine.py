@@ -75,7 +75,7 @@ class OfflineEngine:
         candidates = proposal.candidates[:limit]
         if given is None or given.feature is not None:
             language = dialect or Dialect(self._model.traits.dialect)
-            definitional = given is not None or wording.defines(sentence)
+            definitional = given is not None or wording.gives_value(sentence)
             candidates = tuple(
                 as_derivation(c, self._model, language) if definitional else c for c in candidates
             )

@@ -17,13 +17,14 @@ _LEANING = re.compile(
     r"^\W*(otherwise|else|it|its|they|their|this|that|these|those|such|then|so|but)\b|\bof them\b", re.I
 )
 _DEFINITION = re.compile(
-    r"\b(?:is|are) (?:one|ones|those|an?y? (?:[\w-]+ ){1,3}?)\s*(?:that|which|who|whose|with|where|"
-    r"for which)\b"
-    r"|\b(?:is|are) (?:defined|derived|computed|calculated|given by)\b"
-    r"|\b(?:is|are) (?:the|its|their|all|those)\b|\b(?:means|equals|counts as|if and only if|iff|"
-    r"exactly when)\b",
+    r"\b(?:is|are) (?:one|ones|those|(?:an?y?|the|all) (?:[\w-]+ ){1,3}?)\s*(?:that|which|who|whose|with|"
+    r"where|for which)\b"
+    r"|\b(?:is|are) (?:defined|derived|computed|calculated|given) (?:as|by|from|to be|if|when)\b"
+    r"|\b(?:means|equals|counts as|if and only if|iff|exactly when)\b",
     re.I,
 )
+# It gives the value of a feature. Of a flag it is a plain claim: "A root is its own parent."
+_IDENTITY = re.compile(r"\b(?:is|are) (?:the|its|their|all|those)\b", re.I)
 _DEMAND = re.compile(
     r"\b(must|shall|should|may|can|cannot|never|not|no|only|ha(?:s|ve) to|needs?)\b|n['’]t\b", re.I
 )
@@ -56,7 +57,16 @@ def rules_in(text: str) -> list[Span]:
 
 def defines(sentence: str) -> bool:
     """Whether it says what is, and demands nothing: "A serious event is one that ..."."""
-    found = _DEFINITION.search(sentence)
+    return _states(_DEFINITION, sentence)
+
+
+def gives_value(sentence: str) -> bool:
+    """Whether it is a definition, or says what a feature is: "The total is the sum of ..."."""
+    return defines(sentence) or _states(_IDENTITY, sentence)
+
+
+def _states(verb: re.Pattern[str], sentence: str) -> bool:
+    found = verb.search(sentence)
     return found is not None and not _DEMAND.search(sentence[: found.start()])
 
 

@@ -14,8 +14,8 @@ from pathocl_emf.engines.offline.ranking.choices import Builder, Choice
 from pathocl_emf.engines.offline.ranking.decoding import Decoded, Decoder, Network
 from pathocl_emf.engines.offline.ranking.derivation import derivation, labels_in
 from pathocl_emf.engines.offline.ranking.forms import Rule
-from pathocl_emf.engines.offline.ranking.normalising import Unusual, normalised
-from pathocl_emf.engines.offline.ranking.sameness import meaning_key
+from pathocl_emf.engines.offline.ranking.normalising import Unusual, normalised, tidied
+from pathocl_emf.engines.offline.ranking.sameness import is_idle, meaning_key
 from pathocl_emf.engines.offline.ranking.targets import KEYWORDS, Targets
 from pathocl_emf.engines.offline.ranking.view import Evidence
 from pathocl_emf.engines.offline.ranking.words import Words
@@ -97,7 +97,8 @@ class Pool:
         groups: dict[str, list[Decoded]] = {}
         for decoded in self.decoder.search(start, _MOST_DECODED):
             decoded = decoded._replace(rule=both_ways(decoded.rule, words.sentence)) if defining else decoded
-            groups.setdefault(meaning_key(decoded.rule, self.model), []).append(decoded)
+            if not is_idle(decoded.rule):
+                groups.setdefault(meaning_key(decoded.rule, self.model), []).append(decoded)
         found = {c.key: c for c, _ in zip(self._checked(groups), range(most), strict=False)}
         for rank, (parse, rule) in enumerate(zip(parses, rules, strict=True)):
             key = meaning_key(rule, self.model) if rule else parse.ocl
@@ -136,6 +137,8 @@ class Pool:
     def _followed(self, key: str, parse: Reading, rule: Rule | None, start: Choice) -> Candidate:
         mismatches = check_numbers(self.words.sentence, parse.constraint)
         candidate = Candidate(key=key, constraint=parse.constraint, mismatches=mismatches)
+        # The grammar guards every optional value, and the network only those that the sentence doubts.
+        rule = rule and rule._replace(body=tidied(rule.body))
         if rule is None or not (way := derivation(start, rule, self.model)):
             return candidate
         decoded = self.decoder.follow(rule, way)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pathocl_emf.english import is_plural, split_identifier, unit_of
+from pathocl_emf.english import is_plural, singular, split_identifier, unit_of
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.model.types import (
@@ -27,11 +27,13 @@ from pathocl_emf.retrieval.graph import is_validator
 from pathocl_emf.retrieval.linker import Element, Kind, Linker
 
 NUMERIC = (INTEGER, REAL, UNLIMITED_NATURAL)
+_MANY_HEIRS = 10
 # What the decoder knows of an element beside its name. The last ones are those of a sentence's constants.
 TRAITS = """
     class member operation parameter literal boolean numeric real string enumeration object many required
-    containment container recursive abstract general special measured arguments plural
-    number text percent multiple unit zero one two large ordinal quoted
+    containment container recursive abstract general special measured plural ordered namesake widespread
+    takes_text takes_number takes_object
+    number text percent multiple unit zero one two large ordinal quoted qualified lower
 """.split()
 
 
@@ -67,9 +69,10 @@ class Catalogue:
         types = {name: row for row, name in enumerate([*model.classes, *model.enums])}
         # The type that each entry leads to. The last row of the tables below stands for none, and is empty.
         self.target = np.array([types.get(_target(entry), -1) for entry in self.entries])
-        # For each type: its members or literals, and the entries of the classes that its objects may have.
+        # For each type: its members or literals, the classes that its objects may have, and the members
+        # that only some of those classes have.
         self.holds = np.zeros((len(types) + 1, len(self.entries)), np.bool_)
-        self.called = np.zeros_like(self.holds)
+        self.called, self.below = np.zeros_like(self.holds), np.zeros_like(self.holds)
         declared: dict[str, list[int]] = defaultdict(list)
         for row, (_, element, _) in enumerate(self.entries):
             if element.kind not in (Kind.CLASS, Kind.PARAMETER):
@@ -79,6 +82,7 @@ class Catalogue:
                 self.holds[row, declared[owner]] = True
             if name in model.classes:
                 self.called[row, [self.place[c] for c in model.descendants(name) if c in self.place]] = True
+                self.below[row, [r for c in model.descendants(name) if c != name for r in declared[c]]] = True
         self.owner = np.array([self.place.get(entry.element.owner, -1) for entry in self.entries])
         self.target_class = np.array([self.place.get(_target(entry), -1) for entry in self.entries])
         self.types = types
@@ -136,8 +140,9 @@ def _traits(entry: Entry, model: ClassModel) -> dict[str, bool]:
     """A query without arguments looks like a property, and a date like a whole number."""
     _, element, feature = entry
     base = element_type(element.type) if element.type else None
-    takes = element.kind is Kind.OPERATION and isinstance(feature, Operation) and bool(feature.parameters)
-    query = element.kind is Kind.OPERATION and base is not None and not takes
+    called = feature if element.kind is Kind.OPERATION and isinstance(feature, Operation) else None
+    taken = [element_type(parameter.type) for parameter in called.parameters] if called else []
+    query = called is not None and base is not None and not taken
     target = model.classes.get(_target(entry)) if element.kind is not Kind.OPERATION or base else None
     reference = feature if isinstance(feature, Property) and feature.target else None
     back = model.opposite(reference) if reference else None
@@ -162,6 +167,15 @@ def _traits(entry: Entry, model: ClassModel) -> dict[str, bool]:
         "general": bool(target and len(model.descendants(target.name)) > 1),
         "special": bool(target and target.supertypes),
         "measured": base in NUMERIC and unit_of(element.name, element.documentation) is not None,
-        "arguments": takes,
+        "ordered": isinstance(element.type, CollectionType) and element.type.kind.ordered,
+        "namesake": isinstance(base, ClassType) and _last_word(element.name) == _last_word(base.name),
+        "widespread": feature is not None and len(model.descendants(feature.owner)) > _MANY_HEIRS,
+        "takes_text": STRING in taken,
+        "takes_number": any(type_ in NUMERIC for type_ in taken),
+        "takes_object": any(isinstance(type_, ClassType) for type_ in taken),
         "plural": any(map(is_plural, split_identifier(element.name)[-1:])),
     }
+
+
+def _last_word(name: str) -> list[str]:
+    return [singular(word) for word in split_identifier(name)[-1:]]

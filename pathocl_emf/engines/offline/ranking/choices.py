@@ -30,6 +30,9 @@ _MOST_VARIABLES = 4
 _VARIABLES = ("innermost", "second", "third")
 _CONNECTIVES = ("and", "or", "implies", "xor", "iff")
 
+# The end of a list has its own name, so that a derivation cannot take the end of a value for it.
+_MORE = {KEYWORDS["also"]: Offer("also"), KEYWORDS["end"]: Offer("no more")}
+
 
 class Choice(NamedTuple):
     site: str
@@ -298,7 +301,7 @@ class Builder:
             return choose(
                 "more",
                 op,
-                keywords(["also", "end"]),
+                _MORE,
                 lambda offer: (
                     self._equal(op, form, place, then, tests)
                     if offer.name == "also"
@@ -324,7 +327,7 @@ class Builder:
                 return choose(
                     "more",
                     op,
-                    keywords(["also", "end"] if key not in earlier else []),
+                    _MORE if key not in earlier else {},
                     lambda offer: keys(found) if offer.name == "also" else finish(*found),
                 )
 

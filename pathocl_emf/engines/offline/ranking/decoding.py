@@ -1,4 +1,4 @@
-"""A beam search over the choices, guided by the network."""
+"""A beam search over the choices, guided by networks that were trained apart and share each decision."""
 
 from __future__ import annotations
 
@@ -28,7 +28,8 @@ _HOPELESS = 10.0
 
 class Network(NamedTuple):
     vocabulary: Mapping[str, int]
-    weights: Weights
+    # Those of each member.
+    weights: Sequence[Weights]
 
 
 class Decoded(NamedTuple):
@@ -36,6 +37,8 @@ class Decoded(NamedTuple):
     actions: tuple[int, ...]
     # For each action: the logarithm of its chance.
     chances: tuple[float, ...]
+    # How far the members differ over its actions.
+    discord: float
 
     @property
     def score(self) -> float:
@@ -47,6 +50,7 @@ class _Hypothesis(NamedTuple):
     choice: Choice
     actions: tuple[int, ...]
     chances: tuple[float, ...]
+    discord: float
     # The row of the network's memory that it goes on from.
     row: int
 
@@ -55,33 +59,36 @@ class _Hypothesis(NamedTuple):
 def load_network() -> Network:
     with np.load(NETWORK_FILE) as stored:
         vocabulary = {str(word): place for place, word in enumerate(stored["vocabulary"])}
-        weights = {name: stored[name].astype(np.float32) for name in stored if name != "vocabulary"}
-    return Network(vocabulary, weights)
+        members: dict[str, dict[str, Vectors]] = {}
+        for key in stored.keys() - {"vocabulary"}:
+            member, _, name = key.partition("/")
+            members.setdefault(member, {})[name] = stored[key].astype(np.float32)
+    return Network(vocabulary, [members[member] for member in sorted(members)])
 
 
 class Decoder:
     """Decodes one sentence. `given` is the action of the context, if the user gave it."""
 
     def __init__(self, network: Network, words: Sequence[str], inputs: Inputs, given: int | None) -> None:
-        self._layers = NumpyLayers(network.weights)
+        self._members = [NumpyLayers(weights) for weights in network.weights]
         self._targets = len(inputs.traits)
         marks = (np.arange(self._targets) + len(KEYWORDS) == given)[None].astype(np.float32)
         ids = np.array([[network.vocabulary.get(word, 0) for word in words]])
         arrays = (array[None].astype(np.float32) for array in inputs)
         batch = Batch._make([*arrays, ids, np.ones(ids.shape, np.float32), np.ones_like(marks), marks])
-        self._encoded = encode(self._layers, batch)
+        self._encoded = [encode(member, batch) for member in self._members]
         # For each word and target: how likely the word names it. For each action: the words it accounts for.
-        self.strength: Vectors = self._encoded.strength[0]
-        self.covers: Vectors = self._encoded.covers[0]
+        self.strength: Vectors = np.mean([encoded.strength[0] for encoded in self._encoded], axis=0)
+        self.covers: Vectors = np.mean([encoded.covers[0] for encoded in self._encoded], axis=0)
         # The chance that the model cannot express the sentence, known after `search`.
         self.declining = 0.0
 
     def search(self, start: Choice, most: int) -> list[Decoded]:
         """Up to `most` rules, likeliest first. Their chances assume that there is a rule."""
-        beam, found = [_Hypothesis(0, start, (), (), 0)], list[Decoded]()
+        beam, found = [_Hypothesis(0, start, (), (), 0, 0)], list[Decoded]()
         best = -np.inf
         for _ in range(_MOST_STEPS):
-            chances = self._chances(beam)
+            chances, spread = self._chances(beam)
             totals = chances + np.array([hypothesis.score for hypothesis in beam])[:, None]
             following: list[_Hypothesis] = []
             for place in np.argsort(-totals, axis=None)[: 3 * _BEAM].tolist():
@@ -91,10 +98,11 @@ class Decoder:
                     break
                 step = old.choice.take(old.choice.offers[action])
                 actions, own = (*old.actions, action), (*old.chances, float(chances[row, action]))
+                discord = old.discord + float(spread[row, action])
                 if isinstance(step, Choice):
-                    following.append(_Hypothesis(total, step, actions, own, row))
+                    following.append(_Hypothesis(total, step, actions, own, discord, row))
                 elif isinstance(step, Rule):
-                    found.append(Decoded(step, actions, own))
+                    found.append(Decoded(step, actions, own, discord))
                     best = max(best, total)
             if not (beam := following):
                 break
@@ -103,17 +111,18 @@ class Decoder:
     def follow(self, rule: Rule, way: Sequence[Taken]) -> Decoded:
         """A rule from elsewhere, with the chances that the network gives to its steps."""
         actions = tuple(taken.action for taken in way)
-        steps = (_Hypothesis(0, choice, actions[:done], (), 0) for done, (choice, _) in enumerate(way))
-        chances = (
-            float(self._chances([step])[0, action]) for step, action in zip(steps, actions, strict=True)
-        )
-        return Decoded(rule, actions, tuple(chances))
+        own, discord = [], 0.0
+        for done, (choice, action) in enumerate(way):
+            chances, spread = self._chances([_Hypothesis(0, choice, actions[:done], (), 0, 0)])
+            own.append(float(chances[0, action]))
+            discord += float(spread[0, action])
+        return Decoded(rule, actions, tuple(own), discord)
 
-    def _chances(self, beam: Sequence[_Hypothesis]) -> Vectors:
-        """For each hypothesis and action: the logarithm of the chance that it is next."""
+    def _chances(self, beam: Sequence[_Hypothesis]) -> tuple[Vectors, Vectors]:
+        """For each hypothesis and action: the logarithm of the chance that it is next, and its spread."""
         offered = np.zeros((len(beam), len(KEYWORDS) + self._targets), np.bool_)
         hints, taken = np.zeros(offered.shape, np.intp), np.zeros(offered.shape, np.float32)
-        for row, (_, choice, actions, _, _) in enumerate(beam):
+        for row, (_, choice, actions, *_) in enumerate(beam):
             offered[row, list(choice.offers)] = True
             hints[row, list(choice.offers)] = [offer.hint for offer in choice.offers.values()]
             taken[row, list(actions)] = 1
@@ -122,15 +131,18 @@ class Decoder:
         sites = np.array([[SITES.index(hypothesis.choice.site) for hypothesis in beam]])
         roles = np.array([[ROLES.index(hypothesis.choice.role) for hypothesis in beam]])
         hints, taken = hints[None, :, len(KEYWORDS) :], taken[None, :, len(KEYWORDS) :]
-        self._layers.go_on_from(None if first else [hypothesis.row for hypothesis in beam])
-        steps = Steps(
-            history[None, :, -1], sites, roles, hints, taken, self.covers[history].sum(axis=1)[None]
-        )
-        logits = np.where(offered, scores(self._layers, self._encoded, steps)[0], np.float32(-1e4))
+        found = []
+        for member, encoded in zip(self._members, self._encoded, strict=True):
+            member.go_on_from(None if first else [hypothesis.row for hypothesis in beam])
+            covered = encoded.covers[0, history].sum(axis=1)[None]
+            steps = Steps(history[None, :, -1], sites, roles, hints, taken, covered)
+            found.append(scores(member, encoded, steps)[0])
+        logits = np.where(offered, found, np.float32(-1e4))
         if first:
-            self.declining = float(np.exp(_normalised(logits)[0, KEYWORDS["decline"]]))
-            logits[:, KEYWORDS["decline"]] = -1e4
-        return _normalised(logits)
+            self.declining = float(np.exp(_normalised(logits)[:, 0, KEYWORDS["decline"]]).mean())
+            logits[..., KEYWORDS["decline"]] = -1e4
+        chances = np.exp(_normalised(logits))
+        return np.log(chances.mean(axis=0) + 1e-30), np.ptp(chances, axis=0)
 
 
 def _normalised(logits: Vectors) -> Vectors:

@@ -123,7 +123,7 @@ class _Wishes:
             if form.op in ("member", "variable", "pre", "kind", "startsWith", "endsWith"):
                 yield "holds"
             elif form.op == "unique" or (form.op in ("=", "<>") and form.args[1].op in f.CONSTANTS):
-                yield "end"
+                yield "no more"
 
     def _group(self, tests: Sequence[Form], bound: tuple[str, ...]) -> Iterator[Wish]:
         if len(tests) == 1:
@@ -137,7 +137,7 @@ class _Wishes:
         else:
             for place, test in enumerate(tests):
                 yield from ("also" if place else test.op, test.args[1])
-            yield "end"
+            yield "no more"
 
     def _value(self, form: Form, bound: tuple[str, ...]) -> Iterator[Wish]:
         yield from (form,) if form.op in f.CONSTANTS else (*self._chain(form, bound), "end")

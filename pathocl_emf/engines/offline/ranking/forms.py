@@ -7,7 +7,7 @@
 | `all` | | the class |
 | `member` | source, then arguments | the property or operation; on a collection it collects |
 | `pre` | a `member` | |
-| `kind`, `cast` | source | the class; on a collection `cast` selects by kind |
+| `kind`, `cast` | source | the class; `cast` tests one value too, and selects from many |
 | `forAll`, `exists`, `select`, `collect`, `closure` | source, body | the variable's name |
 | `unique` | source, then the parts of the key | the variable's name |
 | `pairs` | source, what holds of any two different elements | the two names |
@@ -111,6 +111,7 @@ def collected(source: Form, type_: Type) -> Type:
 
 
 def cast(source: Form, class_name: str) -> Form:
+    source = source.args[0] if source.op == "cast" else source
     type_: Type = ClassType(class_name)
     if isinstance(source.type, CollectionType):
         type_ = CollectionType(source.type.kind, type_)

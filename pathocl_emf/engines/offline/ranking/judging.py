@@ -7,6 +7,7 @@ less than 1, and the first one's chance is the confidence in it.
 from __future__ import annotations
 
 import json
+import re
 from functools import cache
 from math import log
 from typing import NamedTuple
@@ -26,21 +27,31 @@ from pathocl_emf.retrieval.linker import Kind
 
 JUDGE_FILE = WEIGHTS / "judge.json"
 _LOWEST_SCORE = -16.0
+# In entries. The judge has seen no larger ones.
+_LARGE_MODEL = 200
 # The start of the network's vocabulary, which is in the order of how many domains use a word.
 _COMMON_WORDS = 600
+# The words for a connective, and the forms that can say it.
+_CONNECTIVES = {
+    "and": (
+        re.compile(r"\b(and|both|nor|between)\b"),
+        ("and", "xor", "iff", "unique", "+", "union", "=", "<>"),
+    ),
+    "or": (re.compile(r"\bor (?!equal|more|less|fewer|indirectly)"), ("or", "xor", "and", "<=", ">=")),
+    "implies": (re.compile(r"\b(if|when|whenever|unless|once|while)\b"), ("implies", "or", "iff", "select")),
+}
 
 
 class Judge(NamedTuple):
     weights: dict[str, float]
-    # The first candidate is the answer from this chance on. Rules that come with their context are mostly
-    # about larger models than the judge was fitted to, where it is too sure.
+    # The first candidate is the answer from this chance on. Each is where 85% of the answers to a development
+    # set are right: to loose rules without a context, and to people's rules with one.
     threshold: float
     threshold_in_context: float
 
     def chances(self, pool: Pool) -> list[float]:
-        found = (signs(pool, candidate) for candidate in pool.candidates)
         scores = np.array(
-            [sum(self.weights.get(name, 0) * value for name, value in s.items()) for s in found]
+            [sum(self.weights.get(name, 0) * value for name, value in s.items()) for s in signs(pool)]
         )
         return [float(chance) for chance in np.exp(scores - np.logaddexp.reduce([0, *scores]))]
 
@@ -50,34 +61,52 @@ def load_judge() -> Judge:
     return Judge(**json.loads(JUDGE_FILE.read_text(encoding="utf-8")))
 
 
-def signs(pool: Pool, candidate: Candidate) -> dict[str, float]:
+def signs(pool: Pool) -> list[dict[str, float]]:
+    """Those of each candidate."""
+    scores = [candidate.score for candidate in pool.candidates]
     declining = min(max(pool.decoder.declining, 1e-3), 1 - 1e-3)
-    parse, first = candidate.parsed, candidate.parse_rank == 0
-    cost = -4 * log(pool.parses[0].score) if pool.parses else 0
-    score = max(candidate.score, _LOWEST_SCORE)
-    found = {
+    shared = {
         "bias": 1,
-        "found in all": log(sum(np.exp(other.score) for other in pool.candidates) + 0.01),
-        "behind": max(score - max(_LOWEST_SCORE, *(other.score for other in pool.candidates)), -8),
-        "score": score,
-        "chance": float(np.exp(candidate.score)),
+        "found in all": log(np.exp(scores).sum() + 0.01),
         "expressible": log(1 - declining),
         "declining": log(declining),
         "given": pool.given is not None,
         "length": log(len(pool.words.words) / 12),
+        "model size": log(min(len(pool.evidence.catalogue.entries), _LARGE_MODEL) / _LARGE_MODEL),
+        "unknown to the grammar": min(len(pool.synthesis.unknown_words), 3),
+    }
+    best = max([_LOWEST_SCORE, *scores])
+    return [
+        {name: float(value) for name, value in (shared | _own_signs(pool, candidate, best)).items()}
+        for candidate in pool.candidates
+    ]
+
+
+def _own_signs(pool: Pool, candidate: Candidate, best_score: float) -> dict[str, float]:
+    parse, first = candidate.parsed, candidate.parse_rank == 0
+    cost = -4 * log(pool.parses[0].score) if pool.parses else 0
+    score = max(candidate.score, _LOWEST_SCORE)
+    found = {
+        "behind": max(score - best_score, -8),
+        "score": score,
+        "chance": float(np.exp(candidate.score)),
         "parsed first": bool(parse and first),
         "parsed later": bool(parse and not first),
         "parse cost": cost * bool(parse),
         "parsed otherwise": bool(pool.parses and not parse) * max(0, 1.5 - cost),
         "refused": candidate.key in pool.refused,
-        "unknown to the grammar": min(len(pool.synthesis.unknown_words), 3),
         "number faults": min(sum(mismatch.serious for mismatch in candidate.mismatches), 2),
         "undecodable": candidate.decoded is None,
     }
-    if candidate.decoded is not None:
-        found |= _coverage(pool, candidate.decoded) | _support(pool, candidate.decoded)
-        found |= _shape(pool, candidate.decoded)
-    return {name: float(value) for name, value in found.items()}
+    if (decoded := candidate.decoded) is None:
+        return found
+    return (
+        found
+        | _coverage(pool, decoded)
+        | _support(pool, decoded)
+        | _shape(pool, decoded)
+        | _logic(pool, decoded)
+    )
 
 
 def covered(pool: Pool, decoded: Decoded) -> Vectors:
@@ -111,6 +140,7 @@ def _coverage(pool: Pool, decoded: Decoded) -> dict[str, float]:
     associated = pool.evidence.association[0].any(axis=1)
     used = pool.targets_of(decoded)
     unused = [given for place, given in enumerate(pool.words.constants, entries) if place not in used]
+    taken = [given for given in pool.words.constants if given not in unused]
     return {
         "missed members": missed.sum(),
         "worst missed member": missed.max(),
@@ -119,7 +149,12 @@ def _coverage(pool: Pool, decoded: Decoded) -> dict[str, float]:
         "missed associates": (left * (content > 0) * associated).sum(),
         "missed content": np.log1p((left * content).sum()),
         "share of content": (left * content).sum() / (content.sum() + 0.5),
+        "missed long names": (left * (pool.evidence.verbatim[:, pool.rows[~is_class]] > 1).any(axis=1)).sum(),
         "missed quotes": any(isinstance(given, Text) and given.quoted for given in unused),
+        "missed qualified": any(isinstance(given, Text) and given.qualified for given in unused),
+        "bare text": any(
+            isinstance(given, Text) and not (given.quoted or given.qualified) for given in taken
+        ),
     }
 
 
@@ -141,6 +176,9 @@ def _support(pool: Pool, decoded: Decoded) -> dict[str, float]:
         "least meant reference": like.meant[names][kinds == Kind.REFERENCE].min(initial=0.9),
         "topic": unit(catalogue.linker.name_vectors[names].sum(axis=0)[None])[0] @ like.whole,
         "no leaf": not leaf.any(),
+        "spelt out": (pool.evidence.verbatim[:, rows[kinds != Kind.CLASS]] > 0).any(axis=0).sum(),
+        "least spelt member": like.spelt[names][kinds != Kind.CLASS].min(initial=1),
+        "unsaid words": (1 - like.spelt[names][kinds != Kind.CLASS]).sum(),
         "shared word": len(set(names[leaf])) - len(set(best_words)) > 0,
     }
 
@@ -150,6 +188,7 @@ def _shape(pool: Pool, decoded: Decoded) -> dict[str, float]:
     parts = list(f.walk(decoded.rule.body))
     return {
         "steps": len(steps) / 8,
+        "discord": decoded.discord,
         "worst step": max(steps[1:].min(initial=0), -8),
         "context step": max(steps[0], -8),
         "doubtful steps": (steps[1:] < log(0.5)).sum(),
@@ -159,6 +198,20 @@ def _shape(pool: Pool, decoded: Decoded) -> dict[str, float]:
         "needless": any(_is_needless(part, pool.model) for part in parts),
         "operation": decoded.rule.operation is not None and pool.given is None,
     }
+
+
+def _logic(pool: Pool, decoded: Decoded) -> dict[str, float]:
+    """The sentence's connectives for which the rule has nothing, and the other way round."""
+    text = " ".join(word.text for word in pool.words.words)
+    ops = {part.op for part in f.walk(decoded.rule.body)}
+    found = {}
+    for name, (wording, said_by) in _CONNECTIVES.items():
+        is_said, is_used = bool(wording.search(text)), not ops.isdisjoint(said_by)
+        found |= {
+            f"missed '{name}'": is_said and not is_used,
+            f"unsaid '{name}'": name in ops and not is_said,
+        }
+    return found
 
 
 def _is_needless(form: Form, model: ClassModel) -> bool:

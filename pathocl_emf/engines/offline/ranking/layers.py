@@ -86,6 +86,9 @@ class NumpyLayers:
     def log(self, x: Array) -> Array:
         return np.log(x)
 
+    def equal(self, x: Array, value: int) -> Array:
+        return (x == value).astype(np.float32)
+
     def largest(self, x: Array, axis: int) -> Array:
         return x.max(axis=axis)
 

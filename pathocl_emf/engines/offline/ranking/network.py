@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from pathocl_emf.engines.offline.ranking.choices import ROLES, SITES
 from pathocl_emf.engines.offline.ranking.targets import HINTS, KEYWORDS
+from pathocl_emf.engines.offline.ranking.view import CALLED, HOLDS, REACHES
 
 Array: TypeAlias = Any
 
@@ -35,6 +36,9 @@ class Layers(Protocol):
     def tanh(self, x: Array) -> Array: ...
     def relu(self, x: Array) -> Array: ...
     def log(self, x: Array) -> Array: ...
+    def equal(self, x: Array, value: int) -> Array:
+        """1 where `x` has the value, and 0 elsewhere."""
+
     def largest(self, x: Array, axis: int) -> Array: ...
     def rows(self, x: Array, places: Array) -> Array:
         """`x[b, places[b, t]]` for each b and t."""
@@ -51,8 +55,7 @@ class Batch(NamedTuple):
     links: Array
     names: Array
     traits: Array
-    holds: Array
-    called: Array
+    reach: Array
     # B x N: each word's place in the vocabulary, and 1 where there is a word.
     ids: Array
     words: Array
@@ -96,16 +99,25 @@ class _Linked(NamedTuple):
 
     share: Array
     strength: Array
-    # The targets whose members it names, whose class it names, and that lead to either in one more step.
-    member: Array
-    kind: Array
-    beyond: Array
+    # For each of `REACHES`: the targets from which what it names lies so.
+    leads: list[Array]
+
+    @property
+    def kind(self) -> Array:
+        """The targets whose class it names."""
+        return self.leads[REACHES.index(CALLED)]
+
+    @property
+    def channels(self) -> list[Array]:
+        return [self.share, self.strength, *self.leads]
 
 
 def encode(nn: Layers, batch: Batch) -> Encoded:
     """Words are linked to targets twice: each by itself, and then in the light of the others' links."""
     given = batch.given[:, None]
-    traits = nn.concat([batch.traits, given.swapaxes(1, 2), (given @ batch.holds).swapaxes(1, 2)])
+    reaches = [nn.equal(batch.reach, reach) for reach in REACHES]
+    from_context = nn.concat([given, *(given @ reach for reach in reaches)], 1)
+    traits = nn.concat([batch.traits, from_context.swapaxes(1, 2)])
     names = nn.linear("names", nn.dropout(batch.names * 8, 0.15), _NAME + _SENSE)
     name, sense = nn.tanh(names[..., :_NAME]), names[..., _NAME:]
     vectors = nn.linear("vectors", nn.dropout(batch.vectors * 10, 0.2), _WORD + _SENSE)
@@ -118,15 +130,15 @@ def encode(nn: Layers, batch: Batch) -> Encoded:
     prior = 3 * batch.links[..., 6] + 4 * batch.links[..., 7] - 5 - _OFF * (1 - batch.targets[:, None])
     score = 2 * nn.linear("link", hidden, 1)[..., 0] + prior
     score = score + vectors[..., _WORD:] @ sense.swapaxes(1, 2) / _SENSE
-    first = _linked(nn, score, nn.linear("nothing", x, 1), batch)
+    first = _linked(nn, score, nn.linear("nothing", x, 1), batch.words, reaches)
     states = _read(nn, "first", x, first, traits, batch)
 
     mentioned = nn.largest(first.strength, 1)[:, None]
-    owned = (mentioned @ batch.holds).clip(0, 2).swapaxes(1, 2)
+    owned = (mentioned @ reaches[REACHES.index(HOLDS)]).clip(0, 2).swapaxes(1, 2)
     standing = nn.concat([traits, name, owned, _best(nn, first)])
     standing = nn.relu(nn.linear("standing", standing, _KEY))
     score = score + nn.linear("seeking", states, _KEY) @ standing.swapaxes(1, 2) / 8
-    linked = _linked(nn, score, nn.linear("nothing_again", states, 1), batch)
+    linked = _linked(nn, score, nn.linear("nothing_again", states, 1), batch.words, reaches)
     states = _read(nn, "second", states, linked, traits, batch) + states
 
     naming = (linked.share + 0.3 * linked.strength + 0.3 * linked.kind).swapaxes(1, 2)
@@ -142,22 +154,21 @@ def encode(nn: Layers, batch: Batch) -> Encoded:
         nn.linear("keys", states, 2 * _KEY),
         batch.words,
         linked.strength,
-        nn.concat(list(linked)),
+        nn.concat(linked.channels),
         nn.concat([keywords, targets], 1),
         nn.concat([0 * keywords[..., :1] * covers[:, :1], covers], 1),
         nn.largest(linked.strength, -1),
     )
 
 
-def _linked(nn: Layers, score: Array, nothing: Array, batch: Batch) -> _Linked:
-    words, holds = batch.words[..., None], batch.holds.swapaxes(1, 2)
-    share = nn.softmax(nn.concat([score, nothing]))[..., :-1] * words
-    member, kind = share @ holds, share @ batch.called.swapaxes(1, 2)
-    return _Linked(share, nn.sigmoid(score) * words, member, kind, ((member + kind) @ holds).clip(0, 1))
+def _linked(nn: Layers, score: Array, nothing: Array, words: Array, reaches: list[Array]) -> _Linked:
+    share = nn.softmax(nn.concat([score, nothing]))[..., :-1] * words[..., None]
+    leads = [share @ reach.swapaxes(1, 2) for reach in reaches]
+    return _Linked(share, nn.sigmoid(score) * words[..., None], leads)
 
 
 def _best(nn: Layers, linked: _Linked) -> Array:
-    return nn.concat([nn.largest(channel, 1)[..., None] for channel in linked])
+    return nn.concat([nn.largest(channel, 1)[..., None] for channel in linked.channels])
 
 
 def _read(nn: Layers, name: str, x: Array, linked: _Linked, traits: Array, batch: Batch) -> Array:
@@ -193,7 +204,7 @@ def scores(nn: Layers, encoded: Encoded, steps: Steps) -> Array:
     # For each target: how much of what each head looks at, and of what is left, speaks for it.
     support = nn.concat([(point @ encoded.channels) for point in (*points, left / 4)])
     support = nn.log(support + 0.003).reshape(count, length, -1, targets)
-    trust = nn.linear("trust", out, support.shape[2]) * 0.3 + 0.08
+    trust = nn.linear("trust", out, support.shape[2]) * 0.3 + 0.06
     pointed = (trust[:, :, None] @ support)[:, :, 0] + 4
     pointed = (
         pointed + nn.linear("query", out, _WORD) @ encoded.actions[:, len(KEYWORDS) :].swapaxes(1, 2) / 8

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import count
 
 from pathocl_emf.engines.offline.ranking import forms as f
+from pathocl_emf.engines.offline.ranking.casts import without_tests
 from pathocl_emf.engines.offline.ranking.forms import Form, Rule
 from pathocl_emf.model.elements import Operation, Property
 from pathocl_emf.model.types import BOOLEAN, INTEGER, STRING, ClassType, element_type
@@ -14,7 +15,7 @@ from pathocl_emf.ocl import tree
 
 _NULL, _TRUE, _FALSE = Form("null"), Form("true"), Form("false")
 # These last only until the operation around them is normalised. `count` is `->size()` of one value.
-_PASSING = frozenset({"null", "true", "false", "if", "set", "count", "intersection"})
+_PASSING = frozenset({"null", "true", "false", "if", "set", "count", "intersection", "substring"})
 _TRANSPARENT = frozenset({"oclAsSet", "flatten", "asBag", "asSequence", "asOrderedSet"})
 _SYNONYMS = {
     "isEmpty": "empty",
@@ -27,7 +28,7 @@ _SYNONYMS = {
 }
 _KEPT = frozenset(
     """size sum max min first last abs asSet including excluding includesAll excludesAll startsWith
-    endsWith toUpperCase toLowerCase xor""".split()
+    endsWith toUpperCase toLowerCase xor substring""".split()
 )
 _COUNT_TESTS = {
     **dict.fromkeys([(">", 0), (">=", 1), ("<>", 0)], "present"),
@@ -40,11 +41,11 @@ class Unusual(Exception):
 
 
 def normalised(constraint: tree.Constraint) -> Rule:
-    """The constraint as a rule, without the guards that only keep null out of an operation."""
+    """The constraint as a rule."""
     this = f.variable("self", ClassType(constraint.context))
-    if constraint.variables != ("self",) or constraint.existential:
-        raise Unusual("its context has variables")
-    body = _Normaliser().form(constraint.body, {})
+    if len(constraint.variables) > 1 or constraint.existential:
+        raise Unusual("its context has several variables")
+    body = _Normaliser().form(constraint.body, dict.fromkeys(constraint.variables, this))
     kind, feature = constraint.kind, constraint.member
     if kind == "derive" and isinstance(feature, Property):
         kind, body = "inv", _comparison("=", f.member(this, feature), body)
@@ -52,14 +53,17 @@ def normalised(constraint: tree.Constraint) -> Rule:
         kind, body = "post", _comparison("=", f.variable("result", body.type), body)
     elif kind not in ("inv", "pre", "post"):
         raise Unusual(f"it is a {kind} clause")
-    body = _about_self(body, this)
+    body = f.rewritten(_about_self(body, this), without_tests)
     if stray := next((part for part in f.walk(body) if part.op in _PASSING), None):
         raise Unusual(f"it has a stray {stray.op}")
     return Rule(kind, constraint.context, feature if isinstance(feature, Operation) else None, body)
 
 
 def tidied(form: Form) -> Form:
-    """A decoded form in the normal form, which the choices do not enforce: `size >= 1` is `present`."""
+    """A decoded form in the normal form, which the choices do not enforce: `size >= 1` is `present`.
+
+    It also loses the guards that only keep null out of an operation.
+    """
     form = form._replace(args=tuple(map(tidied, form.args)))
     if form.op in f.COMPARISONS:
         return _comparison(form.op, *form.args)
@@ -67,19 +71,36 @@ def tidied(form: Form) -> Form:
         return _iteration(form.op, form.args[0], form.value, form.args[1])
     if form.op == "pairs":
         return _pairs(form.args[0], form.value, form.args[1])
-    if form.op in ("implies", "empty", "present", "includes", "excludes"):
+    if form.op == "implies":
+        return _unguarded(*form.args)
+    if form.op == "or" and (guard := form.args[0]).op == "empty" and _needs(form.args[1], guard.args[0]):
+        return f.joined("or", *form.args[1:])
+    if form.op in ("empty", "present", "includes", "excludes"):
         return _call(form.op, *form.args)
-    return f.joined(form.op, *form.args) if form.op in ("and", "or") else form
+    return without_tests(f.joined(form.op, *form.args)) if form.op in ("and", "or") else form
 
 
 def _about_self(body: Form, this: Form) -> Form:
-    """What is said of all instances of the context class is said of `self`."""
-    if body.op != "forAll" or body.args[0] != f.instances(str(this.type)):
+    """What is said of all instances is said of `self`, and what sets it apart from its like, of them all."""
+    if body.op in ("=", "<=") and body.args[1] == f.number(1) and body.args[0].op == "size":
+        alike = body.args[0].args[0]
+        if alike.op == "select" and _holds_self(alike.args[0], this):
+            found = _pairs(alike.args[0], (alike.value, "self"), f.negation(alike.args[1]))
+            return found if found.op == "unique" else body
+    if body.op != "forAll" or not _holds_self(body.args[0], this):
         return body
-    if not f.mentions(body, "self"):
+    if body.args[0].op == "all" and not f.mentions(body, "self"):
         return f.substituted(body.args[1], {body.value: this})
     found = _pairs(body.args[0], (body.value, "self"), body.args[1])
     return found if found.op == "unique" else body
+
+
+def _holds_self(source: Form, this: Form) -> bool:
+    """Whether a collection is all instances of the context class, or is reached by a step there and back."""
+    if source.op != "member" or not isinstance(back := source.value, Property):
+        return source == f.instances(str(this.type))
+    there = source.args[0]
+    return there.args == (this,) and isinstance(there.value, Property) and there.value.name == back.opposite
 
 
 class _Normaliser:
@@ -162,6 +183,8 @@ def _cast(source: Form, class_name: str) -> Form:
 def _choice(condition: Form, then: Form, otherwise: Form) -> Form:
     if then.type != BOOLEAN or _NULL in (then, otherwise):
         return Form("if", (condition, then, otherwise), None, then.type)
+    if {then, otherwise} == {_TRUE, _FALSE}:
+        return condition if then == _TRUE else _denial(condition)
     if _TRUE in (then, otherwise):
         return _implies(condition, then) if otherwise == _TRUE else _implies(f.negation(condition), otherwise)
     if _FALSE in (then, otherwise):
@@ -183,7 +206,7 @@ def _call(name: str, source: Form, *arguments: Form) -> Form:
         case "and":
             return f.joined(name, *(dict.fromkeys(p for p in (source, *arguments) if p != _TRUE) or [_TRUE]))
         case "or" if source.op == "empty" and _needs(arguments[0], source.args[0]):
-            return arguments[0]
+            return _implies(f.negation(source), arguments[0])
         case "or":
             return f.joined(name, source, *arguments)
         case "implies":
@@ -226,15 +249,19 @@ def _denial(form: Form) -> Form:
 
 
 def _implies(condition: Form, consequence: Form) -> Form:
+    tests = [test for test in f.parts("and", condition) if test != _TRUE]
+    return f.implication(f.joined("and", *tests), consequence) if tests else consequence
+
+
+def _unguarded(condition: Form, consequence: Form) -> Form:
     condition, consequence = f.implication(condition, consequence).args
     tests = f.parts("and", condition)
     kept = [
         test
         for test in tests
-        if test != _TRUE
-        and not (test.op == "present" and any(_needs(other, test.args[0]) for other in (*tests, consequence)))
+        if not (test.op == "present" and any(_needs(other, test.args[0]) for other in (*tests, consequence)))
     ]
-    return Form("implies", (f.joined("and", *kept), consequence)) if kept else consequence
+    return _implies(f.joined("and", _TRUE, *kept), consequence)
 
 
 def _needs(form: Form, value: Form) -> bool:
@@ -278,6 +305,11 @@ def _comparison(op: str, left: Form, right: Form) -> Form:
         return _emptiness("empty" if op == "=" else "present", left)
     if right in (_TRUE, _FALSE):
         return left if (right == _TRUE) == (op == "=") else _denial(left)
+    if left.op == "substring" and right.op == "text" and op in ("=", "<>"):
+        whole, *bounds = left.args
+        if bounds == [f.number(1), f.number(len(right.value))]:
+            starts = f.applied("startsWith", whole, right)
+            return starts if op == "=" else f.negation(starts)
     if right.op == "if":
         return _choice(right.args[0], *(_comparison(op, left, branch) for branch in right.args[1:]))
     if op == "=" and right == f.number(1) and left.op in ("count", "+"):
@@ -383,6 +415,7 @@ def _shortened(op: str, source: Form, name: str, body: Form) -> Form:
 
 def _pairs(source: Form, names: tuple[str, str], body: Form) -> Form:
     first, second = (f.variable(name, element_type(source.type)) for name in names)
+    body = f.substituted(body, {second.value: second})
     same = {Form("=", (first, second)), Form("=", (second, first))}
     options = [option for option in f.alternatives(body) if option not in same]
     keys = list(_keys(options, first, second))

@@ -16,11 +16,56 @@ _COMMUTATIVE = frozenset({"=", "<>", "+", "*", "iff", "xor", "excludesAll", "uni
 
 def meaning_key(rule: Rule, model: ClassModel) -> str:
     """Rules with one key differ at most in what they make of missing values."""
-    body = tidied(rule.body)
+    body = f.rewritten(tidied(rule.body), lambda part: _membership(part, model))
     if rule.operation is not None:
         return f"{rule.context}::{rule.operation.name} {rule.kind} {_key(body, {})}"
     keys = {_lowered(rule.context, clause, model) for clause in _clauses(body)}
     return " & ".join(sorted(keys))
+
+
+def is_idle(rule: Rule) -> bool:
+    """Whether a part of it repeats or contradicts the part beside it, which nobody means."""
+    return any(map(_repeats, f.walk(rule.body)))
+
+
+def _repeats(form: Form) -> bool:
+    if form.op in (*f.COMPARISONS, "includesAll", "excludesAll", "union"):
+        return len(set(map(_core, form.args))) == 1
+    if form.op == "member":
+        return form.args[0] in form.args[1:]
+    if form.op in ("includes", "excludes"):
+        return form.args[1].op in ("first", "last") and form.args[1].args[0] == form.args[0]
+    if form.op not in ("and", "or", "implies"):
+        return False
+    parts = form.args if form.op == "and" else f.alternatives(form)
+    # A conjunction among alternatives counts by its parts, unless it is one of several cases.
+    if sum(part.op == "and" for part in parts) == 1:
+        parts = tuple(inner for part in parts for inner in f.parts("and", part))
+    return len({frozenset({_key(part, {}), _key(f.negation(part), {})}) for part in parts}) < len(parts)
+
+
+def _core(value: Form) -> Form:
+    """A value without a cast, or a number that is added or multiplied."""
+    is_scaled = value.op in ("+", "-", "*") and value.args[1].op == "number"
+    return value.args[0] if is_scaled or value.op in ("cast", "asSet") else value
+
+
+def _membership(form: Form, model: ClassModel) -> Form:
+    """That two objects are linked is said from one end of the association, whichever the rule takes."""
+    if form.op == "includesAll":
+        each = f.variable("#included", form.args[1].base)
+        linked = _membership(Form("includes", (form.args[0], each)), model)
+        return f.iteration("forAll", form.args[1], each.value, linked)
+    if form.op not in ("includes", "excludes") or not isinstance(form.args[0].value, Property):
+        return form
+    (whole, part), reference = form.args, form.args[0].value
+    back = model.opposite(reference)
+    if back is None or whole.args[0].many:
+        return form
+    turned = (f.member(part, back), whole.args[0])
+    if not back.many:
+        return Form("=" if form.op == "includes" else "<>", turned)
+    return Form(form.op, turned) if back.name < reference.name else form
 
 
 def _clauses(form: Form) -> list[tuple[Form, ...]]:

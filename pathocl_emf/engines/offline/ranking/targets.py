@@ -24,10 +24,10 @@ _KEYWORDS = """
 """.split()
 # The actions of the decoder: these keywords, and then the targets.
 KEYWORDS = {name: action for action, name in enumerate([*_KEYWORDS, *map(str, _UNSAID_NUMBERS)])}
-# Bits of a hint: a member of the innermost variable, a value of the wanted type, the way back, the same name
-# as the value that it is compared with, and that very feature.
-NEAREST, FITTING, BACK, ALIKE = 1, 2, 4, 8
-HINTS = 16
+# Bits of a hint: a member of the innermost variable, a value of the wanted type, the way back, the feature
+# that it is compared with, and a member that its class does not inherit.
+NEAREST, FITTING, BACK, ALIKE, OWN = 1, 2, 4, 8, 16
+HINTS = 32
 
 
 class Offer(NamedTuple):
@@ -123,7 +123,8 @@ class Targets:
             fitting = goal is not None and self._comparable(base, goal)
             countable = goal in NUMERIC and (base == STRING or isinstance(element.type, CollectionType))
             if goal is None or fitting or countable or isinstance(base, ClassType):
-                offers[self._actions[label]] = Offer(label, feature, FITTING * fitting)
+                hint = FITTING * fitting | OWN * (element.owner == class_name)
+                offers[self._actions[label]] = Offer(label, feature, hint)
         return offers
 
     def constants(self, wanted: Wanted) -> dict[int, Offer]:

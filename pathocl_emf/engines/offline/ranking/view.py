@@ -15,8 +15,12 @@ from pathocl_emf.english import Number, convert, singular
 from pathocl_emf.retrieval.encoder import MiniLM, Vectors, unit
 from pathocl_emf.retrieval.linker import Indices, Kind, Likeness
 
-LINK_FEATURES = 31
+LINK_FEATURES = 33
+# How a target lies from the type of another: it is a member, a class that its objects may have, a member of
+# such a class, or one of these after one or two more steps.
+HOLDS, CALLED, BELOW, SECOND, THIRD = REACHES = range(1, 6)
 _MOST_ENTRIES = 110
+_BEST_NAMED = 12
 _LONGEST_NAME = 8
 # The features that are also given as the gap to the best entry for the word, and to the best word.
 _BY_ENTRY, _BY_WORD = [2, 4, 6, 7, 8, 9], [7, 8]
@@ -34,9 +38,8 @@ class Inputs(NamedTuple):
     # For each target: the vector of its name, and its traits.
     names: Vectors
     traits: Vectors
-    # For two targets: whether the second is a member of the first one's type, and whether it names that type.
-    holds: NDArray[np.bool_]
-    called: NDArray[np.bool_]
+    # For two targets: one of `REACHES`, or 0.
+    reach: NDArray[np.int8]
 
 
 class Evidence:
@@ -45,7 +48,7 @@ class Evidence:
     def __init__(self, catalogue: Catalogue, words: Words, encoder: MiniLM | None = None) -> None:
         self.catalogue, self.words = catalogue, words
         initials = "".join(word.text[0] for word in words.words)
-        self.likeness = Likeness(catalogue.linker, words.sentence, words.terms, initials, encoder)
+        self.likeness = Likeness(catalogue.linker, words.spaced, words.terms, initials, encoder)
         self.association = catalogue.linker.association(words.terms)
 
     def rows_in_view(self, context: str | None, required: Collection[int] = ()) -> Indices:
@@ -59,8 +62,10 @@ class Evidence:
         is_class = catalogue.kinds == Kind.CLASS
         classes = np.flatnonzero(is_class)
         starts = [catalogue.place[context]] if context else classes[np.argsort(-own[classes])[:4]].tolist()
+        if any(isinstance(c, Text) and (c.quoted or c.qualified) for c in self.words.constants):
+            own += 0.2 * catalogue.traits[:, TRAITS.index("takes_text")]
         # How much a reference promises: by its own name, by its class's, or by the best member beyond it.
-        beyond = np.where(catalogue.holds, own, 0).max(axis=1)[catalogue.target]
+        beyond = np.where(catalogue.holds | catalogue.below, own, 0).max(axis=1)[catalogue.target]
         named = np.append(own, 0)[catalogue.target_class]
         promise = np.where(is_class, own, np.maximum(own, 0.35 * named + 0.25 * beyond + 0.3 * own))
         closeness = np.where(is_class, 0.25, 0.2 * np.append(own, 0)[catalogue.owner])
@@ -73,6 +78,10 @@ class Evidence:
             frontier = fresh[np.argsort(-promise[fresh])[:10]]
         priority = promise + closeness - 0.1 * (catalogue.kinds == Kind.OPERATION)
         priority[catalogue.kinds == Kind.PARAMETER] -= 0.2
+        # What is named best is of no use without the class that has it, which a rule may have to cast to.
+        best = np.argsort(-np.where(is_class, 0, promise))[:_BEST_NAMED]
+        best = best[catalogue.owner[best] >= 0]
+        np.maximum.at(priority, catalogue.owner[best], priority[best])
         priority[[*starts, *required]] = np.inf
         return np.sort(np.argsort(-priority, kind="stable")[:_MOST_ENTRIES])
 
@@ -91,12 +100,11 @@ class Evidence:
         traits[: len(rows)] = catalogue.traits[rows]
         for row, constant in enumerate(words.constants, len(rows)):
             traits[row] = traits_vector(_traits(constant))
-        holds, called = np.zeros((2, count, count), np.bool_)
-        holds[: len(rows), : len(rows)] = catalogue.holds[catalogue.target[rows]][:, rows]
-        called[: len(rows), : len(rows)] = catalogue.called[catalogue.target[rows]][:, rows]
+        reach = np.zeros((count, count), np.int8)
+        reach[: len(rows), : len(rows)] = self._reach(rows)
         word_traits = [[trait in word.traits for trait in WORD_TRAITS] for word in words.words]
         vectors = np.hstack([like.inner_vectors, like.term_vectors])
-        return Inputs(vectors, np.array(word_traits, np.float32), links, names, traits, holds, called)
+        return Inputs(vectors, np.array(word_traits, np.float32), links, names, traits, reach)
 
     @cached_property
     def verbatim(self) -> Vectors:
@@ -115,6 +123,14 @@ class Evidence:
                         if rows := self.catalogue.spellings.get(name):
                             found[start:end, rows] = end - start - 1 + exactness
         return found
+
+    def _reach(self, rows: Indices) -> NDArray[np.intp]:
+        catalogue = self.catalogue
+        tables = (catalogue.holds, catalogue.called, catalogue.below)
+        holds, called, below = (table[np.ix_(catalogue.target[rows], rows)] for table in tables)
+        step = holds.astype(np.float32)
+        second = (step + below) @ (step + called)
+        return np.select([holds, called, below, second > 0, step @ second > 0], list(REACHES))
 
     def _links(self, rows: Indices) -> Vectors:
         catalogue, like = self.catalogue, self.likeness
@@ -151,6 +167,8 @@ class Evidence:
             like.topic[names],
             like.meant[linker.name_of[owner]] * (is_member & (owner >= 0)),
             like.name[:, linker.name_of[target]] * (is_member & (target >= 0)),
+            np.minimum(self.verbatim[:, target], 2) / 2 * (is_member & (target >= 0)),
+            like.spelling[:, linker.name_words[linker.name_of[target], -1]] * (is_member & (target >= 0)),
             self._same_dimension(rows),
             (usual & (spelling < 0.8)).any(axis=1),
             loose.any(axis=1),
@@ -180,7 +198,8 @@ class Evidence:
 
 def _traits(constant: Number | Text) -> dict[str, bool]:
     if isinstance(constant, Text):
-        return {"text": True, "quoted": constant.quoted}
+        lower = constant.value.islower() and constant.value.isalpha()
+        return {"text": True, "quoted": constant.quoted, "qualified": constant.qualified, "lower": lower}
     return {
         "number": True,
         "real": constant.value.denominator > 1,

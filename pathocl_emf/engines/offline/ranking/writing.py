@@ -8,11 +8,12 @@ from fractions import Fraction
 from itertools import count
 
 from pathocl_emf.engines.offline.ranking import forms as f
+from pathocl_emf.engines.offline.ranking.casts import with_tests
 from pathocl_emf.engines.offline.ranking.forms import Form, Rule
 from pathocl_emf.english.identifiers import split_identifier
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import Operation, Property
-from pathocl_emf.model.types import ClassType, CollectionKind, CollectionType
+from pathocl_emf.model.types import BOOLEAN, ClassType, CollectionKind, CollectionType
 from pathocl_emf.ocl.lexer import quote
 from pathocl_emf.ocl.printer import Printer, print_signature
 from pathocl_emf.ocl.tree import Dialect
@@ -25,14 +26,14 @@ def written(rule: Rule, model: ClassModel, dialect: Dialect) -> str:
     context = writer.printer.type(ClassType(rule.context))
     if rule.operation is not None:
         context += f"::{print_signature(rule.operation, model, dialect)}"
-    return f"context {context} {rule.kind}: {writer.text(rule.body, {})}"
+    return f"context {context} {rule.kind}: {writer.text(with_tests(rule.body), {})}"
 
 
 def written_derivation(
     context: str, feature: Property, value: Form, model: ClassModel, dialect: Dialect
 ) -> str:
     writer = _Writer(model, dialect, None)
-    body = writer.text(value, {})
+    body = writer.text(with_tests(value) if value.type == BOOLEAN else value, {})
     if isinstance(feature.type, CollectionType) and getattr(value.type, "kind", None) != feature.type.kind:
         body += f"->as{feature.type.kind}()"
     owner = writer.printer.type(ClassType(context))
