@@ -21,10 +21,12 @@ from pathocl_emf.english.inflecting import (
 from pathocl_emf.english.lists import word_list, word_pairs
 from pathocl_emf.english.numbers import Number, find_numbers, plain
 from pathocl_emf.english.quantities import Measure, NumberMismatch, NumberUse, number_mismatches, value_for
+from pathocl_emf.english.quotations import QUOTATION, quotations
 from pathocl_emf.english.units import Unit, convert, unit_of
 
 __all__ = [
     "ABBREVIATIONS",
+    "QUOTATION",
     "Measure",
     "Number",
     "NumberMismatch",
@@ -41,6 +43,7 @@ __all__ = [
     "number_mismatches",
     "plain",
     "plural",
+    "quotations",
     "singular",
     "split_identifier",
     "stem",

@@ -8,6 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
 
+from pathocl_emf.english.quotations import QUOTATION
 from pathocl_emf.english.units import UNIT_WORD, Unit, convert, leading_period, leading_unit
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -22,7 +23,8 @@ _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _MULTIPLES = {"once": 1, "twice": 2, "double": 2, "thrice": 3, "triple": 3}
 
 _START = re.compile(
-    r"""(?<![\w'])(?:"[^"]*"|“[^”]*”|['‘`][^'’`]*['’`](?!\w))
+    rf"(?<![\w'])(?:{QUOTATION})"
+    r"""
       | (?<![\w.])(?P<date>\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?!\d)
       | (?<![\w.])(?P<time>\d\d?:\d\d(?!\d)(?:\s?[ap]\.?m\b)?|\d\d?\s?[ap]\.?m\b)
       | (?P<sign>(?<![\w)%°])[-−–](?=[€$£¥₹]?\.?\d))?(?P<currency>[€$£¥₹]\s?|\b(?:EUR|USD|GBP|CHF)\s?)?

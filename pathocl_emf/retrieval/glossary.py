@@ -19,6 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from pathocl_emf.english import QUOTATION
 from pathocl_emf.errors import InputError, PathOCLError
 from pathocl_emf.source import Span, read_source
 from pathocl_emf.storage import write_atomically
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 GLOSSARY_FILE = "glossary.toml"
 _VERSION = 1
 _QUALIFIED_NAME = re.compile(r"[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)+(?:\(\))?")
-_QUOTED = r"""(?<!\w)'[^']*'(?!\w)|"[^"]*"|“[^”]*”"""
 
 
 class Replacement(NamedTuple):
@@ -64,7 +64,7 @@ def rewrite(sentence: str, glossary: Mapping[str, str]) -> Rewriting:
         return Rewriting(text=sentence)
     phrases = "|".join(f"({_pattern(phrase)})" for phrase, _ in entries)
     text, done, replacements = "", 0, []
-    for found in re.finditer(f"{_QUOTED}|{phrases}", sentence, re.IGNORECASE):
+    for found in re.finditer(f"{QUOTATION}|{phrases}", sentence, re.IGNORECASE):
         if found.lastindex:
             wording = _wording(entries[found.lastindex - 1][1])
             text += sentence[done : found.start()]

@@ -154,8 +154,16 @@ def test_a_cast_is_written_with_one_test_and_a_guard_stays(model, given, safe):
         ("fruits->includesAll(fruits->selectByKind(Pear))", True),
         ("fruits->includes(fruits->asSequence()->first())", True),
         ("heightCm <= heightCm * 2", True),
+        ("fruits->isUnique(tree)", True),
+        ("fruits->isUnique(ripeness)", False),
         ("heightCm > 2 and heightCm <= 9", False),
     ],
 )
 def test_a_rule_that_repeats_or_contradicts_itself_is_idle(model, ocl, idle):
     assert is_idle(normalised(*checked(model, f"Tree inv: {ocl}"))) == idle
+
+
+@pytest.mark.parametrize("quoted", ["'No 7'", '"No 7"', "“No 7”", "„No 7“", "‘No 7’", "« No 7 »", "`No 7`"])
+def test_a_string_is_found_in_any_quotation_marks(quoted):
+    constants = read_words(f"The tag is {quoted}, i.e. the last.").constants
+    assert [given.value for given in constants] == ["No 7"]

@@ -6,14 +6,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from pathocl_emf.english import Measure, find_numbers, identifier_words, stem, value_for
+from pathocl_emf.english import Measure, find_numbers, identifier_words, quotations, stem, value_for
 from pathocl_emf.model.class_model import ClassModel
 
 _NAME = re.compile(r"(?:\.|::|Of\(|Kind\()(\w+)(?!\w*::)")
 _CLASS = re.compile(r"(?:context |\b(?=\w+\.allInstances))(\w+)")
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 _STRING = re.compile(r"'(?:\\.|[^'\\])*'")
-_QUOTED = re.compile(r"""(?<!\w)["“‘'`]([^"”’'`]{1,60})["”’'`](?!\w)""")
 _EMPTY_WORDS = frozenset("a an the of is has on at by to in for number no nr".split())
 _SHORTEST_PREFIX = 4
 
@@ -30,7 +29,7 @@ class Cues:
     def __init__(self, model: ClassModel, sentence: str, proposals: Iterable[tuple[str, float]] = ()) -> None:
         self._stems = _stems(re.findall(r"[^\W\d]\w*", sentence))
         self._numbers = find_numbers(sentence)
-        self.strings = list(dict.fromkeys(_QUOTED.findall(sentence)))
+        self.strings = list(dict.fromkeys(text for text, _ in quotations(sentence) if 0 < len(text) <= 60))
         self._names = {
             *(member.name for found in model.classes.values() for member in found.members),
             *(literal for enum in model.enums.values() for literal in enum.literals),

@@ -33,6 +33,11 @@ def _repeats(form: Form) -> bool:
         return len(set(map(_core, form.args))) == 1
     if form.op == "member":
         return form.args[0] in form.args[1:]
+    if form.op == "unique" and len(form.args) == 2:
+        # The way back leads all parts to the same whole.
+        there, key = form.args[0].value, form.args[1]
+        goes_back = isinstance(there, Property) and getattr(key.value, "name", "") == there.opposite
+        return goes_back and not key.many and not form.args[0].args[0].many
     if form.op in ("includes", "excludes"):
         return form.args[1].op in ("first", "last") and form.args[1].args[0] == form.args[0]
     if form.op not in ("and", "or", "implies"):

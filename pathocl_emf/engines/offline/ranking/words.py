@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from pathocl_emf.engines.offline.english.function_words import GRAMMATICAL
-from pathocl_emf.english import Number, expand, find_numbers, singular, written_words
+from pathocl_emf.english import Number, expand, find_numbers, quotations, singular, written_words
 from pathocl_emf.retrieval.linker import Term
 from pathocl_emf.source import Span
 
@@ -16,7 +16,6 @@ WORD_TRAITS = "capital upper joined plural quoted qualified bracketed number uni
 _TOKEN = re.compile(
     r"n['’]t\b|['’](?:s|re|ve|ll|d)\b|can(?=not\b)|\w+?(?=n['’]t\b)|\w+|[<>=!]=|<>|[,.;:()<>=%+*/-]"
 )
-_QUOTED = re.compile(r"""(?<!\w)'([^']*)'(?!\w)|"([^"]*)"|“([^”]*)”|‘([^’]*)’(?!\w)|`([^`]*)`""")
 # Without quotes, a string stands out by capitals, digits or the marks between its parts.
 _BARE_TEXT = re.compile(
     r"\b(?!i\.e\b|e\.g\b)\w+(?:(?:::|[./@_])\w+)+|(?<=[\w,:=] )[A-Z]\w*|\b[A-Z][A-Z\d]+\b"
@@ -74,7 +73,7 @@ class Words(NamedTuple):
 
 
 def read_words(sentence: str) -> Words:
-    quoted = [Text(m[m.lastindex or 0], Span(*m.span()), quoted=True) for m in _QUOTED.finditer(sentence)]
+    quoted = [Text(text, Span(*place), quoted=True) for text, place in quotations(sentence)]
     numbers = find_numbers(sentence)
     places = [found.span() for found in _BARE_TEXT.finditer(sentence)]
     plain = (found.span(found.lastindex or 0) for found in _PLAIN_TEXT.finditer(sentence))
