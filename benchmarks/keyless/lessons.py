@@ -123,7 +123,7 @@ def _arrays(sample: Sample, evidence: Evidence, rows: Indices, way: Sequence[Tak
     return Lesson(
         sample.model.path or sample.model.name,
         tuple(word.text for word in evidence.words.words),
-        Inputs._make(map(_small, inputs, STEPS)),
+        Inputs._make(_small(np.asarray(array), step) for array, step in zip(inputs, STEPS, strict=True)),
         np.array([taken.action for taken in way]),
         np.array([SITES.index(taken.choice.site) for taken in way]),
         np.array([ROLES.index(taken.choice.role) for taken in way]),

@@ -204,7 +204,7 @@ def _logic(pool: Pool, decoded: Decoded) -> dict[str, float]:
     """The sentence's connectives for which the rule has nothing, and the other way round."""
     text = " ".join(word.text for word in pool.words.words)
     ops = {part.op for part in f.walk(decoded.rule.body)}
-    found = {}
+    found: dict[str, float] = {}
     for name, (wording, said_by) in _CONNECTIVES.items():
         is_said, is_used = bool(wording.search(text)), not ops.isdisjoint(said_by)
         found |= {

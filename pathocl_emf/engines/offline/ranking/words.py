@@ -96,7 +96,7 @@ def overlap(first: tuple[int, int], second: tuple[int, int]) -> bool:
 
 def _words(sentence: str, numbers: Sequence[Number], quoted: Sequence[Text]) -> Iterator[Word]:
     done = 0
-    stretches = {
+    stretches: dict[str, list[tuple[int, int]]] = {
         "quoted": [text.span for text in quoted],
         "qualified": [found.span() for found in _QUALIFIED.finditer(sentence)],
         "bracketed": [found.span() for found in _BRACKETED.finditer(sentence)],
