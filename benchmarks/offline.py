@@ -112,9 +112,7 @@ def main() -> None:
     options.add_argument("--models", type=Path, help="their models; default: `models` beside each file")
     options.add_argument("--errors", action="store_true", help="list the wrong answers")
     arguments = options.parse_args()
-    sets = {
-        f"{file.parent.name}/{file.stem}": file_samples(file, arguments.models) for file in arguments.cases
-    }
+    sets = {str(file): file_samples(file, arguments.models) for file in arguments.cases}
     print(
         "| cases | answer right | of the answers | first right | among five | declined | CPU ms: "
         "median / 95% / max | vs spaCy |"
