@@ -14,15 +14,17 @@ from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import MANY, OPTIONAL, Property
 from pathocl_emf.ocl.checker import check_candidate
 from pathocl_emf.ocl.printer import print_constraint
-from pathocl_emf.ocl.tree import Constraint
+from pathocl_emf.ocl.tree import Constraint, Dialect
 
 
 def rests_on_model(model: ClassModel, clauses: Sequence[Constraint], timeout: float, job: Job) -> bool:
     """Whether clauses that always hold could fail without the model's bounds, opposites and derivations."""
     bare = _bare(model)
     text = "\n".join(print_constraint(clause, model, clause.dialect) for clause in clauses)
-    checked = check_candidate(bare, text, clauses[0].dialect)
-    return checked.valid and triviality(bare, checked.constraints, timeout=timeout, job=job) is None
+    # USE has no `->` after a single reference that is not the end of an association.
+    checks = (check_candidate(bare, text, dialect) for dialect in (clauses[0].dialect, Dialect.ECLIPSE))
+    checked = next((each for each in checks if each.valid), None)
+    return checked is not None and triviality(bare, checked.constraints, timeout=timeout, job=job) is None
 
 
 @lru_cache(maxsize=4)

@@ -116,6 +116,14 @@ def test_what_the_model_enforces_is_an_answer_with_a_warning(generate, endpoint,
     assert "already enforces" in row["warnings"][0]
 
 
+def test_what_an_association_of_use_enforces_is_an_answer_too(pathocl, endpoint, tmp_path):
+    model = tmp_path / "cards.use"
+    model.write_text("model M class Card end class Bank end association A between Card[*] Bank[1] end")
+    endpoint.respond = in_turn("context Card inv: self.bank->notEmpty()")
+    (row,) = pathocl("generate", model, "A card has a bank.", "-k", "1", "--format", "jsonl").rows
+    assert "already enforces" in row["warnings"][0]
+
+
 def test_a_comparison_that_compiles_and_never_holds_is_mended_or_dropped(pathocl, endpoint, tmp_path):
     model = tmp_path / "cards.use"
     model.write_text("model M enum Color {gold, red} class Card attributes color : Color fee : Integer end")
