@@ -66,3 +66,21 @@ def test_averages(airport, clauses, verdict, a, b):
     parts = {"sum": "passengers.age->sum()", "size": "passengers->size()"}
     sides = (clauses(airport, f"Flight: {text.format(**parts)}", Dialect.ECLIPSE) for text in (a, b))
     assert compare(airport, *sides, timeout=60).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("body", "other", "verdict"),
+    [
+        ("result = (duration > 60)", "duration > 60", "equivalent"),
+        ("result = (duration > 60)", "duration > 61", "different"),
+        ("result or duration > 60", "duration > 60", "unknown"),
+    ],
+)
+def test_a_body_in_the_form_of_uml_gives_its_result(tmp_path, clauses, body, other, verdict):
+    (path := tmp_path / "trips.oclinecore").write_text(
+        "package trips : t = 'urn:t' { class Trip { attribute duration : ecore::EInt[1]; "
+        f"operation isLong() : Boolean[1] {{ body: {body}; }} }} }}"
+    )
+    model = load_model(path)
+    pair = (clauses(model, f"Trip: {text}", Dialect.ECLIPSE) for text in ("isLong()", other))
+    assert compare(model, *pair).verdict == verdict

@@ -82,7 +82,13 @@ class Compiler:
 
     def _definition(self, definition: Constraint) -> tuple[Routine, int]:
         parameters = definition.member.parameters if isinstance(definition.member, Operation) else ()
-        routine = self.routine(definition.body, [*definition.variables[:1], *(p.name for p in parameters)])
+        names = [*definition.variables[:1], *(p.name for p in parameters)]
+        if definition.member and "result" in self.free(definition.body).difference(names):
+            raise EvaluationError(
+                f"the body of {definition.context}::{definition.member.name} reads 'result', so it cannot be "
+                "evaluated; write the value itself"
+            )
+        routine = self.routine(definition.body, names)
         return routine, min(self._facts_of(definition.body).height, LEVELS_PER_STACK) + 1
 
     def free(self, node: Expression) -> frozenset[str]:

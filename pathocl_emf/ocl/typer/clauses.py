@@ -18,7 +18,7 @@ from pathocl_emf.model.types import (
 from pathocl_emf.ocl import syntax
 from pathocl_emf.ocl.codes import replace
 from pathocl_emf.ocl.printer import print_signature
-from pathocl_emf.ocl.tree import Expression, TuplePart, Variable
+from pathocl_emf.ocl.tree import Call, Expression, TuplePart, Variable
 from pathocl_emf.ocl.typer.state import Typer
 from pathocl_emf.source import Span
 
@@ -280,4 +280,15 @@ def body(t: Typer, kind: ClauseKind, about: Subject, node: syntax.Node) -> Expre
         return checked
     member = about.member
     wanted = member.type if isinstance(member, Property) else member.result if member else None
-    return t.fitted(checked, wanted, f"the value of '{member.name}'") if member and wanted else checked
+    value = t.fitted(checked, wanted, f"the value of '{member.name}'") if member and wanted else checked
+    match value:
+        # UML's form of a body, in which `result` has no value yet.
+        case Call(name="=", source=Variable(name="result"), arguments=(given,)) if (
+            kind == "body" and given.type is wanted is BOOLEAN and not _has_parameter(member, "result")
+        ):
+            return given
+    return value
+
+
+def _has_parameter(member: Member | None, name: str) -> bool:
+    return isinstance(member, Operation) and any(parameter.name == name for parameter in member.parameters)
