@@ -31,13 +31,13 @@ class Patience(NamedTuple):
     sentence: float
     # Whether two invariants count as the same if many generated instances agree on them, without a proof.
     trusts_samples: bool = False
+    # For whether the answer says anything at all, which is worth a longer wait.
+    answer: float = 3.0
 
 
 # A user is waiting. What is undecided by then counts as a reading of its own, and as not trivial.
 FOR_A_VOTE = Patience(question=3.0, sentence=10.0)
-FOR_A_RANKING = Patience(question=0.08, sentence=0.25, trusts_samples=True)
-# For whether the answer says anything at all, which is worth a wait.
-_ANSWER_SECONDS = 3.0
+FOR_A_RANKING = Patience(question=0.08, sentence=0.25, trusts_samples=True, answer=0.5)
 # The rest of the time is kept for telling candidates apart.
 _SHARE_FOR_TRIVIALITY = 0.4
 _MAX_SLOWDOWN = 8
@@ -105,7 +105,7 @@ class Meanings:
         if (key := self._spelling(clauses)) not in self._trivial:
             verdict = None
             if (is_answer or self._has_time(_SHARE_FOR_TRIVIALITY)) and not self._is_seen_both_ways(clauses):
-                seconds = _ANSWER_SECONDS if is_answer else self._seconds()
+                seconds = self._seconds(is_answer=is_answer)
                 verdict = triviality(self._model, clauses, timeout=seconds, job=self._job)
                 if verdict == "always" and rests_on_model(self._model, clauses, seconds, self._job):
                     verdict = None
@@ -178,10 +178,11 @@ class Meanings:
         except (Undecided, PathOCLError):
             return None
 
-    def _seconds(self) -> float:
+    def _seconds(self, *, is_answer: bool = False) -> float:
         """A question's time by the clock. A busy machine gets longer, so that it decides as much."""
         slowdown = (time.monotonic() - self._started_at) / max(time.process_time() - self._started, 1e-6)
-        return self._patience.question * min(max(slowdown, 1), _MAX_SLOWDOWN)
+        seconds = self._patience.answer if is_answer else self._patience.question
+        return seconds * min(max(slowdown, 1), _MAX_SLOWDOWN)
 
     def _has_time(self, share: float = 1.0) -> bool:
         return time.process_time() - self._started < share * self._patience.sentence
