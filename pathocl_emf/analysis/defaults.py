@@ -4,4 +4,4 @@ DEFAULT_BOUND = 4
 DEFAULT_TIMEOUT = 20.0
 
 # Stored verdicts carry this number. Raise it with any change that can alter one.
-SOLVER_REVISION = 4
+SOLVER_REVISION = 5
