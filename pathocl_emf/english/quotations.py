@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterator
 
 # A pattern without groups or blanks, so that it can be a part of any other. An apostrophe opens nothing.
-QUOTATION = r"""(?<!\w)(?:'[^']*'|‘[^’]*’)(?!\w)|"[^"]*"|[“„][^”“]*[”“]|«[^»]*»|`[^`]*`"""
+# The first part also takes a straight mark with a curly one, as editors leave them.
+QUOTATION = (
+    r"(?<!\w)(?:['‘`][^'’`]*['’`]|'[^']*'|‘[^’]*’)(?!\w)"
+    r"""|"[^"]*"|[“„][^”“]*[”“]|«[^»]*»|`[^`]*`"""
+)
 
 
 def quotations(sentence: str) -> Iterator[tuple[str, tuple[int, int]]]:

@@ -167,3 +167,9 @@ def test_a_rule_that_repeats_or_contradicts_itself_is_idle(model, ocl, idle):
 def test_a_string_is_found_in_any_quotation_marks(quoted):
     constants = read_words(f"The tag is {quoted}, i.e. the last.").constants
     assert [given.value for given in constants] == ["No 7"]
+
+
+@pytest.mark.parametrize("quoted", ["‘No 7'", "'No 7’"])
+def test_marks_that_do_not_match_still_quote(quoted):
+    constants = read_words(f"The tree's tag is {quoted}, and the fruit’s is not.").constants
+    assert [given.value for given in constants] == ["No 7"]
