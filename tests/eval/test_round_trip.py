@@ -103,3 +103,15 @@ def test_the_deepest_constraint_is_read_within_the_recursion_limit(hospital):
     text = "context Employee inv: self" + ".supervisor" * 490 + ".age > 0"
     (constraint,) = check_candidate(hospital, text, Dialect.USE).constraints
     assert read_back(constraint, hospital).count("supervisor") == 490
+
+
+@pytest.mark.parametrize("test", ["isDefined", "isUndefined"])
+def test_a_test_of_the_set_around_a_value_is_not_read_as_one_of_the_value(tmp_path, test):
+    (path := tmp_path / "boats.use").write_text(
+        "model M class Boat attributes open : Boolean end class Cook end "
+        "association A between Boat[*] Cook[0..1] end"
+    )
+    model = load_model(path)
+    text = f"context Boat inv: self.cook->{test}() xor self.open"
+    constraints = check_candidate(model, text, Dialect.USE).constraints
+    assert outcome(model, constraints, read_back(constraints[0], model))[0] == "same"

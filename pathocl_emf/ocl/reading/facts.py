@@ -52,6 +52,9 @@ def _kind(node: tree.TypeOperation, naming: Naming, negated: bool) -> Statement:
 def _call(node: Call, naming: Naming, negated: bool) -> Statement:
     if node.name in ("oclIsUndefined", "isDefined"):
         present = (node.name == "isDefined") != negated
+        # After `->` the test is of a set around the value, which is defined even if it is empty.
+        if isinstance(alone := single(node.source), Navigation) and _is_surely_there(alone.source):
+            return fact(Literal(types.BOOLEAN, present), naming, False)
         # "Has no phone" fails where there is nobody to have one, and "is undefined" holds.
         if isinstance(node.source, Navigation) and not _is_surely_there(node.source.source):
             return Statement.of(term(node.source, naming), "be", "defined" if present else "undefined")
