@@ -84,7 +84,7 @@ def main() -> None:
     files += [arguments.data / name / "cases.jsonl" for name in PUBLIC_CASES] if arguments.data else []
     print(f"| cases | readings | {' | '.join(OUTCOMES)} | completion, CPU ms: median / 95% |")
     print("|---" * (len(OUTCOMES) + 3) + "|")
-    sets = {f"{file.parent.name}/{file.stem}": references(file) for file in files}
+    sets = {str(file): references(file) for file in files}
     for title, cases in (
         {"random": random_invariants(arguments.random)} if arguments.random else sets
     ).items():
