@@ -12,6 +12,7 @@ from pathocl_emf.engines.offline.ranking.forms import Form, Rule
 from pathocl_emf.english import singular, split_identifier, written_words
 from pathocl_emf.model.class_model import ClassModel
 from pathocl_emf.model.elements import MANY, ONE, OPTIONAL, Class, Property
+from pathocl_emf.model.navigation import default_role
 from pathocl_emf.model.types import INTEGER, ClassType, CollectionKind, CollectionType
 
 _HOLDERS = """Spec Definition Details Info Config State Type Data Profile Header Settings Descriptor Record
@@ -76,7 +77,9 @@ class Detours:
     def _move_to_holder(self, owner: str, features: list[Property]) -> None:
         suffix = self._chance.choice(_HOLDERS)
         holder = self._chance.choice([owner, written_words(owner)[-1]]) + suffix
-        name = _lower(self._chance.choice([suffix, suffix, holder, f"owned{suffix}", f"current{suffix}"]))
+        name = default_role(
+            self._chance.choice([suffix, suffix, holder, f"owned{suffix}", f"current{suffix}"])
+        )
         way_in = Property(name, owner, ClassType(holder), self._chance.choice([ONE, OPTIONAL]))
         if self._is_new(holder) and self._is_free(way_in):
             moved = [replace(feature, owner=holder, opposite=None) for feature in features]
@@ -95,7 +98,7 @@ class Detours:
             else ClassType(link),
             reference.multiplicity,
         )
-        name = self._chance.choice([_lower(target), self._chance.choice(_POINTERS)])
+        name = self._chance.choice([default_role(target), self._chance.choice(_POINTERS)])
         way_on = Property(name, link, ClassType(target), ONE)
         if self._is_new(link) and (way_in.name == reference.name or self._is_free(way_in)):
             other = Property(self._chance.choice(["index", "position", "weight", "rank"]), link, INTEGER)
@@ -124,7 +127,3 @@ class Detours:
 
 def _set_of(class_name: str) -> CollectionType:
     return CollectionType(CollectionKind.SET, ClassType(class_name))
-
-
-def _lower(name: str) -> str:
-    return name[0].lower() + name[1:]

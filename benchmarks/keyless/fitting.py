@@ -58,13 +58,12 @@ def fit(
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
     for number in range(done, passes):
-        for seed in (random.seed, np.random.seed, torch.manual_seed):
-            seed(1000 * member + number)
+        seed = 1000 * member + number
+        for set_seed in (random.seed, np.random.seed, torch.manual_seed):
+            set_seed(seed)
         layers.train()
-        batches, losses = (
-            list(_batches(course.one_pass(number / passes, random.Random(1000 * member + number)))),
-            [],
-        )
+        batches = list(_batches(course.one_pass(number / passes, random.Random(seed))))
+        losses = []
         for place, batch in enumerate(batches, 1):
             loss, _ = _outcome(layers, batch, ids)
             layers.zero_grad()

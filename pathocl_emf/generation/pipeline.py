@@ -90,7 +90,8 @@ class Pipeline:
         if objections and (len(objections), -min(objections)) > (choice.votes, -choice.ranks[0]):
             return replace(declined, reason=_declining(candidates[objections[0]]))
         doubts = [f"another reply declined: {candidates[rank].declined}" for rank in objections[:1]]
-        doubts += [_ENFORCED] * meanings.is_enforced(valid[choice.ranks[0]])
+        if meanings.is_enforced(valid[choice.ranks[0]]):
+            doubts.append(_ENFORCED)
         best, first = candidates[choice.ranks[0]], suggestions[0]
         # An engine that ranks has weighed the numbers already, and says in its notes what is in doubt.
         numbers = check_numbers(rule.english, *valid[choice.ranks[0]]) if offer.answer_by == "vote" else ()
@@ -135,10 +136,12 @@ class Pipeline:
                 break
             suggestion, written = self._written(candidate, constraints)
             # Comparing comes first: the instances that it finds often show that this is not trivial.
-            is_new = not any(meanings.same(earlier, written) for _, earlier in found)
-            if is_new and not (
-                meanings.why_trivial(constraints) or (found and meanings.is_enforced(constraints))
-            ):
+            if any(meanings.same(earlier, written) for _, earlier in found):
+                continue
+            if meanings.why_trivial(constraints):
+                continue
+            # What the model already enforces is offered only as the first.
+            if not (found and meanings.is_enforced(constraints)):
                 found.append((suggestion, written))
         return tuple(suggestion for suggestion, _ in found)
 

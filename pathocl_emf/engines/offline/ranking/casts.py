@@ -11,20 +11,18 @@ from collections.abc import Iterator
 from pathocl_emf.engines.offline.ranking import forms as f
 from pathocl_emf.engines.offline.ranking.forms import Form
 
-_CONNECTIVES = ("and", "or", "implies", "xor", "iff")
-
 
 def without_tests(form: Form) -> Form:
     """A conjunction without the tests of a class that a cast beside them implies."""
     if form.op != "and":
         return form
-    implied = {test for part in form.args if part.op not in _CONNECTIVES for test in _tests(part)}
+    implied = {test for part in form.args if part.op not in f.CONNECTIVES for test in _tests(part)}
     return f.joined("and", *(part for part in form.args if part not in implied))
 
 
 def with_tests(form: Form, known: frozenset[Form] = frozenset()) -> Form:
     """A formula with a test before each cast, unless the formula round it has made that test."""
-    if form.op in _CONNECTIVES:
+    if form.op in f.CONNECTIVES:
         parts = []
         for part in form.args:
             parts.append(tested := with_tests(part, known))

@@ -28,7 +28,6 @@ ROLES = """
 """.split()
 _MOST_VARIABLES = 4
 _VARIABLES = ("innermost", "second", "third")
-_CONNECTIVES = ("and", "or", "implies", "xor", "iff")
 
 # The end of a list has its own name, so that a derivation cannot take the end of a value for it.
 _MORE = {KEYWORDS["also"]: Offer("also"), KEYWORDS["end"]: Offer("no more")}
@@ -104,11 +103,11 @@ class Builder:
     def _formula(self, place: Place, then: Then) -> Step:
         # A chain of one connective leans to the right.
         connectives = [
-            op for op in _CONNECTIVES if op != place.role and (op, place.role) != ("implies", "implies2")
+            op for op in f.CONNECTIVES if op != place.role and (op, place.role) != ("implies", "implies2")
         ]
 
         def take(offer: Offer) -> Step:
-            if (op := offer.name) not in _CONNECTIVES or offer.value is not None:
+            if (op := offer.name) not in f.CONNECTIVES or offer.value is not None:
                 return self._begun(offer, place, None, then)
 
             def join(first: Form, second: Form) -> Step:

@@ -39,6 +39,7 @@ from pathocl_emf.model.types import (
 
 ORDERINGS = ("<", "<=", ">", ">=")
 COMPARISONS = ("=", "<>", *ORDERINGS)
+CONNECTIVES = ("and", "or", "implies", "xor", "iff")
 ARITHMETIC = ("+", "-", "*", "/", "mod")
 CONSTANTS = ("number", "text", "literal")
 BINDERS = ("forAll", "exists", "select", "collect", "closure", "unique", "pairs")

@@ -261,7 +261,7 @@ def _unguarded(condition: Form, consequence: Form) -> Form:
         for test in tests
         if not (test.op == "present" and any(_needs(other, test.args[0]) for other in (*tests, consequence)))
     ]
-    return _implies(f.joined("and", _TRUE, *kept), consequence)
+    return _implies(f.joined("and", *kept), consequence) if kept else consequence
 
 
 def _needs(form: Form, value: Form) -> bool:
